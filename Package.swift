@@ -1,0 +1,28 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+let package = Package(
+  name: "mvault",
+  products: [
+    .library(name: "VaultManager", targets: ["VaultManager"]),
+    .executable(name: "mvault", targets: ["mvault"]),
+  ],
+  targets: [
+    .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
+    .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
+    .systemLibrary(name: "CEdit", providers: [.apt(["libedit-dev"])]),
+    .systemLibrary(name: "CLinux"),
+    .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
+    .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CUnistring", providers: [.apt(["libunistring-dev"])]),
+
+    .target(name: "Platform", dependencies: ["CLinux"]),
+    .target(name: "CryptoLayer", dependencies: ["Platform", "CArgon2", "CCrypto", "CSodium"]),
+    .target(name: "LockPolicy", dependencies: ["CryptoLayer", "CUnistring"]),
+    .target(name: "VaultStorage", dependencies: ["LockPolicy", "CSQLite"]),
+    .target(name: "VaultManager", dependencies: ["VaultStorage"]),
+    .target(name: "VaultAgent", dependencies: ["VaultManager"]),
+    .executableTarget(name: "mvault", dependencies: ["VaultAgent", "CEdit"]),
+  ],
+  swiftLanguageModes: [.v6]
+)

@@ -1,0 +1,20 @@
+import Platform
+
+/// What a store needs from the machine around it.
+public struct StoreEnvironment: Sendable {
+  /// Holds a folder for each store, with its device record and attempt ledger.
+  public var stateFolder =
+    (Host.baseFolder("XDG_STATE_HOME") ?? Host.home.appending(".local/state")).appending("mvault")
+  public var clock: any BootClock = SystemBootClock()
+  /// How long to wait for another process to let go of the store.
+  public var patience = Duration.seconds(5)
+  /// Stands between a store and its file.
+  public var disk: @Sendable (any Disk) -> any Disk = { $0 }
+
+  public init() {}
+
+  /// Where the store is unless the user names another.
+  public static var defaultStorePath: FilePath {
+    (Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")).appending("mvault/store.mvault")
+  }
+}

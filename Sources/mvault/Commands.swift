@@ -1,0 +1,15 @@
+extension Command {
+  /// Every command, as the help groups them.
+  static let groups: [(title: String, commands: [Command])] = [
+    ("Start", [.welcome, .initialize, .create, .help]),
+    ("Files", [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]),
+    ("Locking", [.unlock, .lock, .panic, .status, .shell, .log, .config, .doctor]),
+    (
+      "PINs and recovery",
+      [.pinChange, .pinAdd, .pinRemove, .pinRevokeOthers, .recover, .recoveryNew, .recoveryExport]
+    ),
+    ("Safety", [.decoyCreate, .duressSet, .duressCheck, .duressClear, .travel, .wipe, .repack]),
+  ]
+
+  static let all = groups.flatMap(\.commands)
+}

@@ -1,0 +1,27 @@
+import Platform
+import VaultManager
+
+extension Option {
+  static let out = Option("out", letter: "o", value: "DIR", "the folder to write into; it is made if missing")
+}
+
+extension Command {
+  static let get = Command(
+    name: "get", summary: "copy items out of the vault", operands: ["PATH..."], options: [.out, .replace],
+    secrets: "the PIN",
+    details: """
+      Each comes out under its last name; '/' is everything. The copies are not encrypted.
+      Nothing is overwritten without --replace. A damaged file is named and left out.
+      """,
+    examples: ["get passport.pdf --out .", "get / --out restored"]
+  ) { context in
+    guard let folder = try context.filePath(.out) else { throw context.arguments.misuse("--out DIR is missing") }
+    let vault = try context.vault()
+    let report = try context.withProgress("Copying") {
+      try vault.export(context.vaultPaths, to: folder, replacing: context.has(.replace), job: $0)
+    }
+    context.reportSkipped(report.skipped)
+    context.console.remark("Wrote \(report.written.counting("file")) to \(folder).")
+    try context.output(["written": report.written, "skipped": report.skipped.json] as JSON)
+  }
+}

@@ -1,0 +1,99 @@
+import Platform
+import VaultAgent
+import VaultManager
+
+extension Command {
+  static let shell = Command(
+    name: "shell", summary: "a prompt for mvault commands that keeps no history", secrets: "the PIN",
+    details: """
+      Tab completes commands and the vault's paths. Leaving it, with 'exit' or Ctrl-D, locks
+      the vault and clears the screen and its scrollback.
+      """,
+    examples: ["shell"], place: .caller
+  ) { context in
+    Host.scrubFreedMemory()
+    try Shell(context: context).run()
+  }
+}
+
+private struct Shell {
+  let context: Context
+
+  func run() throws {
+    if context.session.path.exists, context.has(.pinFD) || capture("stats") == nil {
+      let pinFD = context.arguments.text(.pinFD).map { ["--pin-fd=\($0)"] } ?? []
+      let status = run((["unlock"] + pinFD).map { Array($0.utf8) })
+      guard status == 0 else { return context.fail(status: status) }
+    }
+    defer {
+      context.console.clearScreen()
+      Dispatcher.shared.forgetSignal()
+      _ = capture("lock", "--store", context.session.path.bytes)
+    }
+    context.console.remark("Type 'help' for the commands, and 'exit' to lock and leave.")
+    let editor = LineEditor(completer: completions)
+    while [nil, .interrupt].contains(Dispatcher.shared.lastSignal) {
+      do {
+        guard let line = try Dispatcher.shared.withJob(editor.readLine), handle(line) else { return }
+      } catch is Job.Cancelled {
+        context.console.note("")
+      }
+    }
+  }
+
+  /// False if the user wants to leave.
+  private func handle(_ line: [UInt8]) -> Bool {
+    guard var words = LineEditor.words(of: line) else {
+      context.console.note("mvault: a quote is not closed")
+      return true
+    }
+    if words.first?.text == "mvault" { words.removeFirst() }
+    switch words.first?.text {
+    case "exit", "quit": return false
+    case "clear": context.console.clearScreen()
+    case nil, "shell": break
+    default: _ = run(words.map(Self.expandingHome))
+    }
+    return true
+  }
+
+  private func run(_ words: [[UInt8]], into file: File? = nil, errors: File? = nil) -> Int32 {
+    let store = context.arguments.bytes(.store).map { [Array("--store=".utf8) + $0] } ?? []
+    var invocation = Invocation(arguments: store + words)
+    (invocation.output, invocation.error) = (file ?? invocation.output, errors ?? invocation.error)
+    return Dispatcher.shared.run(&invocation, mayAsk: file == nil)
+  }
+
+  /// The output of a command that may ask nothing. Nil if it fails.
+  private func capture(_ command: String, _ option: String? = nil, _ operand: [UInt8]? = nil) -> [UInt8]? {
+    let words = [Array(command.utf8), option.map { Array($0.utf8) }, operand].compactMap { $0 }
+    guard let file = try? File.inMemory(), let errors = try? File.inMemory(), run(words, into: file, errors: errors) == 0,
+      var bytes = try? [UInt8](repeating: 0, count: file.status().size)
+    else { return nil }
+    return (try? bytes.withUnsafeMutableBytes { try file.read(into: $0, at: 0) }).map { _ in bytes }
+  }
+
+  private func completions(after words: [[UInt8]]) -> [[UInt8]] {
+    let (before, word) = (words.dropLast().map(\.text), words.last ?? [])
+    let next = Command.all.filter { $0.words.count > before.count && $0.words.starts(with: before) }
+    guard let command = Command.all.first(where: { before.starts(with: $0.words) }) else {
+      return Set(next.map { $0.words[before.count] }).sorted().map { Array($0.utf8) }
+    }
+    if word.first == UInt8(ascii: "-") { return (command.options + Option.global).map { Array("--\($0.name)".utf8) } }
+    let folder = word.lastIndex(of: FilePath.separator).map { Array(word[...$0]) } ?? []
+    let isOutside = before.last == "--out" || (command.name == "add" && !["--to", "--as"].contains(before.last))
+    let names = isOutside ? Self.files(in: folder) : capture("ls", "--null", "/".utf8 + folder)?.split(separator: 0).map(Array.init)
+    return (names ?? []).map { folder + $0 }
+  }
+
+  private static func files(in folder: [UInt8]) -> [[UInt8]]? {
+    let path = FilePath(bytes: expandingHome(folder + ".".utf8))
+    return try? path.open(.folder).names().map { name in
+      (try? path.appending(name).status(followingLink: true).kind) == .folder ? name + "/".utf8 : name
+    }
+  }
+
+  private static func expandingHome(_ word: [UInt8]) -> [UInt8] {
+    word.starts(with: "~/".utf8) ? Host.home.bytes + word.dropFirst() : word
+  }
+}
