@@ -68,7 +68,9 @@ package final class Argon2 {
   }
 
   /// The 32-byte tag. The format leaves RFC 9106's optional `secret` and `data` empty.
-  package func hash(_ password: SecureBytes, salt: [UInt8], secret: [UInt8] = [], data: [UInt8] = [])
+  package func hash(
+    _ password: SecureBytes, salt: [UInt8], secret: [UInt8] = [], data: [UInt8] = []
+  )
     throws -> SecureBytes
   {
     var context = argon2_context()

@@ -75,9 +75,12 @@ package enum DeviceRecord {
       return .secret(.random())
     case .keyFile(let path):
       if !path.exists {
-        try SecureBytes(randomCount: 32).withBytes { try path.writeAtomically($0, replacing: false) }
+        try SecureBytes(randomCount: 32).withBytes {
+          try path.writeAtomically($0, replacing: false)
+        }
       }
-      return .keyFile(try path.resolved(), check: try readKeyFile(path).secret.derive(.keyFileCheck))
+      return .keyFile(
+        try path.resolved(), check: try readKeyFile(path).secret.derive(.keyFileCheck))
     }
   }
 

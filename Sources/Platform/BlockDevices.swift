@@ -17,8 +17,8 @@ package enum BlockDevices {
   /// Whether one image of one disk would hold both files, even in two partitions.
   package static func shareDisk(_ first: FilePath, _ second: FilePath) -> Bool {
     let devices = [first, second].map { try? $0.status(followingLink: true).identity.device }
-    let disks = [first, second].map { Set(folder(ofDeviceHolding: $0).map(disks) ?? []) }
-    return devices[0] == devices[1] || !disks[0].isDisjoint(with: disks[1])
+    let sets = [first, second].map { Set(folder(ofDeviceHolding: $0).map(disks) ?? []) }
+    return devices[0] == devices[1] || !sets[0].isDisjoint(with: sets[1])
   }
 
   private static func folder(ofDeviceHolding path: FilePath) -> FilePath? {
@@ -31,11 +31,15 @@ package enum BlockDevices {
 
   private static func devices(under device: FilePath) -> [FilePath] {
     let folder = device.appending("slaves")
-    return ((try? folder.open(.folder).names()) ?? []).compactMap { try? folder.appending($0).resolved() }
+    return ((try? folder.open(.folder).names()) ?? []).compactMap {
+      try? folder.appending($0).resolved()
+    }
   }
 
   private static func isEncrypted(_ device: FilePath) -> Bool {
-    if Host.lines(of: device.appending("dm/uuid")).first?.hasPrefix("CRYPT-") == true { return true }
+    if Host.lines(of: device.appending("dm/uuid")).first?.hasPrefix("CRYPT-") == true {
+      return true
+    }
     let lower = devices(under: device)
     return !lower.isEmpty && lower.allSatisfy(isEncrypted)
   }

@@ -61,7 +61,9 @@ package final class FileDisk: Disk {
     try file.resize(to: size)
     guard size > current else { return }
     do {
-      try systemCall("grow", file.name) { linux_fallocate(file.descriptor, current, size - current) }
+      try systemCall("grow", file.name) {
+        linux_fallocate(file.descriptor, current, size - current)
+      }
     } catch let error as SystemError where [EOPNOTSUPP, ENOSYS, EINVAL].contains(error.code) {}
   }
 

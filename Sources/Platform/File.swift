@@ -47,7 +47,8 @@ public final class File: Sendable {
   package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws -> Int {
     try transfer(buffer.count) { done in
       try systemCall("read", name) {
-        pread(descriptor, buffer.baseAddress?.advanced(by: done), buffer.count - done, offset + done)
+        pread(
+          descriptor, buffer.baseAddress?.advanced(by: done), buffer.count - done, offset + done)
       }
     }
   }

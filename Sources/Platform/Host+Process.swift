@@ -4,7 +4,9 @@ import Glibc
 extension Host {
   /// The process's arguments, as bytes, without the program's name.
   package static var arguments: [[UInt8]] {
-    (1..<max(1, Int(CommandLine.argc))).compactMap { CommandLine.unsafeArgv[$0] }.map { bytes(ofCString: $0) }
+    (1..<max(1, Int(CommandLine.argc))).compactMap { CommandLine.unsafeArgv[$0] }.map {
+      bytes(ofCString: $0)
+    }
   }
 
   /// The most memory that may be locked, in bytes. Nil for no limit.
@@ -19,7 +21,9 @@ extension Host {
 
   /// Keeps a closed standard stream's number from going to a store, and messages into that store.
   package static func fillStandardStreams() {
-    for descriptor: Int32 in 0...2 where fcntl(descriptor, F_GETFD) == -1 { _ = open("/dev/null", O_RDONLY) }
+    for descriptor: Int32 in 0...2 where fcntl(descriptor, F_GETFD) == -1 {
+      _ = open("/dev/null", O_RDONLY)
+    }
   }
 
   /// Has the C library overwrite memory as it is freed, in a process that outlives a vault.
@@ -32,12 +36,16 @@ extension Host {
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
     posix_spawn_file_actions_adddup2(&actions, file.descriptor, 3)
-    for stream: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0) }
+    for stream: Int32 in 0...2 {
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0)
+    }
     let words = ([Array("mvault".utf8)] + arguments).map { strdup($0.asCString) }
     defer { for word in words { free(word) } }
     var child = pid_t()
     let code = posix_spawn(&child, program.asCString, &actions, nil, words + [nil], environ)
-    guard code == 0 else { throw SystemError(code: code, operation: "start", subject: program.printable) }
+    guard code == 0 else {
+      throw SystemError(code: code, operation: "start", subject: program.printable)
+    }
     try? Thread.detach { [child] in waitpid(child, nil, 0) }
   }
 
@@ -47,7 +55,9 @@ extension Host {
     _ = chdir("/")
     let inherited = (try? FilePath("/proc/self/fd").open(.folder).names()) ?? []
     for name in inherited {
-      if let descriptor = Int32(String(decoding: name, as: UTF8.self)), descriptor > 3 { close(descriptor) }
+      if let descriptor = Int32(String(decoding: name, as: UTF8.self)), descriptor > 3 {
+        close(descriptor)
+      }
     }
     _ = fcntl(3, F_SETFD, FD_CLOEXEC)
     return File(owning: 3, name: "the agent's socket")

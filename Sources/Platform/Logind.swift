@@ -67,6 +67,7 @@ package final class Logind {
   }
 
   private func callManager(_ method: String, _ arguments: String...) throws -> SystemBus.Message {
-    try bus.call(Self.service, "/org/freedesktop/login1", "\(Self.service).Manager", method, arguments)
+    try bus.call(
+      Self.service, "/org/freedesktop/login1", "\(Self.service).Manager", method, arguments)
   }
 }

@@ -19,7 +19,9 @@ package struct Roster: Sendable {
     for (signal, patience) in [(Signal.panic.rawValue, grace), (SIGKILL, .seconds(10))] {
       for process in others() { kill(process, signal) }
       let deadline = ContinuousClock.now + patience
-      while !others().isEmpty, ContinuousClock.now < deadline { Thread.sleep(for: .milliseconds(1)) }
+      while !others().isEmpty, ContinuousClock.now < deadline {
+        Thread.sleep(for: .milliseconds(1))
+      }
     }
     return others().isEmpty
   }

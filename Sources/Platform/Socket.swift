@@ -42,9 +42,13 @@ package struct Socket: Sendable {
     try withMessage(&byte) { message, control in
       let length = Self.controlHeader + 4 * files.count
       var header = cmsghdr()
-      (header.cmsg_len, header.cmsg_level, header.cmsg_type) = (length, SOL_SOCKET, Int32(SCM_RIGHTS))
+      (header.cmsg_len, header.cmsg_level, header.cmsg_type) = (
+        length, SOL_SOCKET, Int32(SCM_RIGHTS)
+      )
       control.storeBytes(of: header, as: cmsghdr.self)
-      files.map(\.descriptor).withUnsafeBytes { control.part(Self.controlHeader..<length).copyMemory(from: $0) }
+      files.map(\.descriptor).withUnsafeBytes {
+        control.part(Self.controlHeader..<length).copyMemory(from: $0)
+      }
       message.msg_controllen = files.isEmpty ? 0 : length.roundedUp(toMultipleOf: 8)
       try systemCall("write", file.name) { sendmsg(file.descriptor, &message, Int32(MSG_NOSIGNAL)) }
     }
@@ -55,10 +59,13 @@ package struct Socket: Sendable {
     var byte: UInt8 = 0
     let descriptors = try withMessage(&byte) { message, control -> [Int32]? in
       func call() -> Int { recvmsg(file.descriptor, &message, Int32(MSG_CMSG_CLOEXEC)) }
-      guard try systemCall("read", file.name, { try job?.interruptibly(call) ?? call() }) == 1 else { return nil }
+      guard try systemCall("read", file.name, { try job?.interruptibly(call) ?? call() }) == 1
+      else { return nil }
       guard message.msg_controllen >= Self.controlHeader else { return [] }
       let end = min(control.load(as: cmsghdr.self).cmsg_len, control.count)
-      return stride(from: Self.controlHeader, to: end, by: 4).map { control.load(fromByteOffset: $0, as: Int32.self) }
+      return stride(from: Self.controlHeader, to: end, by: 4).map {
+        control.load(fromByteOffset: $0, as: Int32.self)
+      }
     }
     return descriptors.map { (byte, $0) }
   }
@@ -72,9 +79,12 @@ package struct Socket: Sendable {
   }
 
   private func withMessage<Value>(
-    _ byte: UnsafeMutablePointer<UInt8>, _ body: (inout msghdr, UnsafeMutableRawBufferPointer) throws -> Value
+    _ byte: UnsafeMutablePointer<UInt8>,
+    _ body: (inout msghdr, UnsafeMutableRawBufferPointer) throws -> Value
   ) rethrows -> Value {
-    try withUnsafeTemporaryAllocation(byteCount: Self.controlHeader + 4 * Self.fileLimit, alignment: 8) { control in
+    try withUnsafeTemporaryAllocation(
+      byteCount: Self.controlHeader + 4 * Self.fileLimit, alignment: 8
+    ) { control in
       control.initializeMemory(as: UInt8.self, repeating: 0)
       var vector = iovec(iov_base: byte, iov_len: 1)
       return try withUnsafeMutablePointer(to: &vector) { vector in
@@ -102,7 +112,9 @@ package struct Socket: Sendable {
     try withExtendedLifetime(folder) {
       try withUnsafePointer(to: address) { address in
         try address.withMemoryRebound(to: sockaddr.self, capacity: 1) { address in
-          _ = try systemCall(operation, made.file.name) { call(descriptor, address, socklen_t(MemoryLayout<sockaddr_un>.size)) }
+          _ = try systemCall(operation, made.file.name) {
+            call(descriptor, address, socklen_t(MemoryLayout<sockaddr_un>.size))
+          }
         }
       }
     }

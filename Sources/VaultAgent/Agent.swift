@@ -9,7 +9,8 @@ import VaultManager
 package final class Agent: @unchecked Sendable {
   /// Runs one command line and returns its exit status. The last argument says whether the job
   /// was cancelled by its caller, and not by a lock.
-  package typealias Runner = @Sendable (Invocation, Session, Job, _ wasInterrupted: @escaping @Sendable () -> Bool) -> Int32
+  package typealias Runner =
+    @Sendable (Invocation, Session, Job, _ wasInterrupted: @escaping @Sendable () -> Bool) -> Int32
 
   /// The hidden command that starts an agent. Its one argument is the store's path.
   package static let commandName = "agent"
@@ -25,7 +26,9 @@ package final class Agent: @unchecked Sendable {
     let listener = Socket(file: Host.detachFromParent())
     Host.scrubFreedMemory()
     let folder = try RuntimeFolder()
-    let agent = Agent(session: Session(path: store, isPrivate: false), socketPath: folder[try RuntimeFolder.socketName(for: store)], run: run)
+    let agent = Agent(
+      session: Session(path: store, isPrivate: false),
+      socketPath: folder[try RuntimeFolder.socketName(for: store)], run: run)
     try Signal.handle { agent.lock($0 == .panic ? .panic : .shutdown) }
     let roster = try folder.roster()
     try roster.join()

@@ -5,7 +5,9 @@ package struct AgentClient {
   private let folder: RuntimeFolder
   private let socketName: String
 
-  package init(folder: RuntimeFolder, socketName: String) { (self.folder, self.socketName) = (folder, socketName) }
+  package init(folder: RuntimeFolder, socketName: String) {
+    (self.folder, self.socketName) = (folder, socketName)
+  }
 
   /// The exit status, or nil if there is no agent. Cancelling `job` is Ctrl-C.
   package func run(_ invocation: Invocation, job: Job) throws -> Int32? {
@@ -14,10 +16,13 @@ package struct AgentClient {
   }
 
   /// As `run`, but starts an agent for the store if there is none.
-  package func runStartingAgent(_ invocation: Invocation, store: FilePath, job: Job) throws -> Int32 {
+  package func runStartingAgent(_ invocation: Invocation, store: FilePath, job: Job) throws -> Int32
+  {
     // An agent that is just ending takes no more requests, so the first try may come to nothing.
     for _ in 0..<3 {
-      if let status = try exchange(invocation, over: connectOrStart(store: store), job: job) { return status }
+      if let status = try exchange(invocation, over: connectOrStart(store: store), job: job) {
+        return status
+      }
     }
     throw AgentError.didNotStart
   }
@@ -31,8 +36,11 @@ package struct AgentClient {
     try? folder[socketName].remove()
     // Listening and connecting first means that nobody has to wait for the agent to be ready.
     let listener = try Socket.listen(as: socketName, in: folder.file)
-    guard let socket = try Socket.connect(to: socketName, in: folder.file) else { throw AgentError.didNotStart }
-    try Host.spawnSelf(arguments: [Array(Agent.commandName.utf8), store.resolved().bytes], passing: listener.file)
+    guard let socket = try Socket.connect(to: socketName, in: folder.file) else {
+      throw AgentError.didNotStart
+    }
+    try Host.spawnSelf(
+      arguments: [Array(Agent.commandName.utf8), store.resolved().bytes], passing: listener.file)
     return socket
   }
 

@@ -32,8 +32,11 @@ package enum Wire {
     [present.reversed().reduce(0) { $0 << 1 | ($1 ? 1 : 0) }] + arguments.flatMap { $0 + [0] }
   }
 
-  package static func decodeBody(_ body: [UInt8]) throws -> (arguments: [[UInt8]], present: [Bool]) {
-    guard let flags = body.first, flags < 8, body.count == 1 || body.last == 0 else { throw MalformedRecord() }
+  package static func decodeBody(_ body: [UInt8]) throws -> (arguments: [[UInt8]], present: [Bool])
+  {
+    guard let flags = body.first, flags < 8, body.count == 1 || body.last == 0 else {
+      throw MalformedRecord()
+    }
     let words = body.dropFirst().split(separator: 0, omittingEmptySubsequences: false).dropLast()
     return (words.map(Array.init), (0..<3).map { flags >> $0 & 1 == 1 })
   }
@@ -41,25 +44,37 @@ package enum Wire {
   static func send(_ invocation: Invocation, over socket: Socket) throws {
     let optional = [invocation.folder, invocation.terminal, invocation.secrets]
     let body = encodeBody(arguments: invocation.arguments, present: optional.map { $0 != nil })
-    try socket.send(version, files: [invocation.input, invocation.output, invocation.error] + optional.compactMap { $0 })
+    try socket.send(
+      version,
+      files: [invocation.input, invocation.output, invocation.error] + optional.compactMap { $0 })
     try socket.file.write(body.count.littleEndianBytes + body)
   }
 
   static func receive(from socket: Socket) throws -> Invocation {
     guard let (byte, descriptors) = try socket.receive() else { throw MalformedRecord() }
     let names: [FilePath] = ["standard input", "standard output", "standard error"]
-    var files = descriptors.enumerated().map { File(owning: $1, name: $0 < names.count ? names[$0] : "the caller's input") }[...]
+    var files = descriptors.enumerated().map {
+      File(owning: $1, name: $0 < names.count ? names[$0] : "the caller's input")
+    }[...]
     guard byte == version else { throw AgentError.otherVersion }
     let header = try socket.file.readBytes(upTo: 8)
-    let count = header.count == 8 ? header.withUnsafeBytes { Int(littleEndian: $0.loadUnaligned(as: Int.self)) } : 0
+    let count =
+      header.count == 8
+      ? header.withUnsafeBytes { Int(littleEndian: $0.loadUnaligned(as: Int.self)) } : 0
     guard (1...bodyLimit).contains(count) else { throw MalformedRecord() }
     let body = try socket.file.readBytes(upTo: count)
     let (arguments, present) = try decodeBody(body)
-    guard body.count == count, files.count == names.count + present.count(where: { $0 }) else { throw MalformedRecord() }
+    guard body.count == count, files.count == names.count + present.count(where: { $0 }) else {
+      throw MalformedRecord()
+    }
     var invocation = Invocation(arguments: arguments)
-    (invocation.input, invocation.output, invocation.error) = (files.removeFirst(), files.removeFirst(), files.removeFirst())
+    (invocation.input, invocation.output, invocation.error) = (
+      files.removeFirst(), files.removeFirst(), files.removeFirst()
+    )
     let optional = present.map { $0 ? files.removeFirst() : nil }
-    (invocation.folder, invocation.terminal, invocation.secrets) = (optional[0], optional[1], optional[2])
+    (invocation.folder, invocation.terminal, invocation.secrets) = (
+      optional[0], optional[1], optional[2]
+    )
     return invocation
   }
 }

@@ -15,9 +15,11 @@ public enum AgentError: ExplainedError {
         hint: "Remove it, or set XDG_RUNTIME_DIR to a folder of your own.")
     case .otherVersion:
       Explanation(
-        .failed, "the agent is from another version of mvault", hint: "Run 'mvault panic', then unlock again.")
+        .failed, "the agent is from another version of mvault",
+        hint: "Run 'mvault panic', then unlock again.")
     case .didNotStart:
-      Explanation(.failed, "the agent did not start", hint: "Check the limits on memory and processes.")
+      Explanation(
+        .failed, "the agent did not start", hint: "Check the limits on memory and processes.")
     case .ended:
       Explanation(
         .locked, "the agent ended before this was finished",

@@ -23,7 +23,9 @@ extension Vault {
     try catalog.read {
       try catalog.database.all("SELECT time, event, detail FROM log ORDER BY time") { row in
         let time = Timestamp(seconds: row.integer(0) / Self.nanosecondsPerSecond)
-        return LogEntry.Event(rawValue: row.text(1)).map { LogEntry(time: time, event: $0, detail: row.text(2)) }
+        return LogEntry.Event(rawValue: row.text(1)).map {
+          LogEntry(time: time, event: $0, detail: row.text(2))
+        }
       }.compactMap { $0 }
     }
   }

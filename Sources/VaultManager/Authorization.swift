@@ -15,7 +15,8 @@ public struct Authorization: Sendable {
   public func changePIN(to pin: PIN, allowWeak: Bool = false) throws {
     let new = try store.locator(forNew: pin, allowWeak: allowWeak)
     try withKeyring {
-      try $0.addPIN(at: new, PINRecord(keystone: $0.keys.pinKeystone, burns: record.burns), besides: [])
+      try $0.addPIN(
+        at: new, PINRecord(keystone: $0.keys.pinKeystone, burns: record.burns), besides: [])
       try $0.removePIN(at: locator, keeping: new)
     }
     vault.record(.pinChange, "changed")
@@ -51,7 +52,8 @@ public struct Authorization: Sendable {
   public func recoveryBlob(for key: RecoveryKey) throws -> RecoveryBlob {
     try check(key)
     vault.record(.export, "recovery blob")
-    return RecoveryBlob(header: store.file.header.encoded, masterKey: vault.volume.masterKey, key: key)
+    return RecoveryBlob(
+      header: store.file.header.encoded, masterKey: vault.volume.masterKey, key: key)
   }
 
   /// Burns all of the vault's PINs, once `key` is known to bring it back, and closes it.
@@ -78,7 +80,8 @@ public struct Authorization: Sendable {
   func addPIN(_ pin: PIN, burns: [Seed], allowWeak: Bool) throws {
     let new = try store.locator(forNew: pin, allowWeak: allowWeak)
     try withKeyring {
-      try $0.addPIN(at: new, PINRecord(keystone: $0.keys.pinKeystone, burns: burns), besides: [locator])
+      try $0.addPIN(
+        at: new, PINRecord(keystone: $0.keys.pinKeystone, burns: burns), besides: [locator])
     }
   }
 

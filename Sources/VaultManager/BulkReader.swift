@@ -34,7 +34,9 @@ final class BulkReader {
     guard item.size < Self.largeFile else {
       return try handle { try vault.read(slices, of: item.id, job: job, sink: $0) }
     }
-    if batch.last?.item.path.names.dropLast() != item.path.names.dropLast() { batchSize.folders += 1 }
+    if batch.last?.item.path.names.dropLast() != item.path.names.dropLast() {
+      batchSize.folders += 1
+    }
     batch.append((item, slices, handle))
     batchSize.bytes += item.size
     if batchSize.bytes >= Self.batchBytes || batchSize.folders >= Self.batchFolders

@@ -23,7 +23,8 @@ extension Catalog {
     var (names, id): ([[UInt8]], Int) = ([], id)
     while names.count <= Limits.depth,
       let (parent, name) = try database.first(
-        "SELECT parent, name FROM items WHERE id = ?", .integer(id), as: { ($0.integer(0), $0.blob(1)) })
+        "SELECT parent, name FROM items WHERE id = ?", .integer(id),
+        as: { ($0.integer(0), $0.blob(1)) })
     {
       (names, id) = ([name] + names, parent)
     }
@@ -36,7 +37,8 @@ extension Catalog {
     func commit() throws {
       guard let width = rows.first?.count else { return }
       try job.check()
-      let sql = "INSERT INTO \(name) VALUES (\(repeatElement("?", count: width).joined(separator: ",")))"
+      let sql =
+        "INSERT INTO \(name) VALUES (\(repeatElement("?", count: width).joined(separator: ",")))"
       try write { for row in rows { try database.step(sql, row) { _ in true } } }
       rows = []
     }
@@ -55,7 +57,8 @@ extension Catalog {
     let reader = try ContentReader(lane: source.volume.lane)
     let writer = ContentWriter(volume: volume, expectedBytes: bytes, job: job)
     defer { writer.close() }
-    let query = "SELECT \(Self.sliceColumns), item FROM slices WHERE start > ? ORDER BY start LIMIT ?"
+    let query =
+      "SELECT \(Self.sliceColumns), item FROM slices WHERE start > ? ORDER BY start LIMIT ?"
     var last = -1
     while true {
       let batch = try source.database.all(query, .integer(last), .integer(Self.rowsPerCommit)) {

@@ -4,7 +4,8 @@ import VaultStorage
 extension Catalog {
   /// The parent of items that are out of the tree, but whose space is not yet freed.
   package static let limbo = -1
-  package static let itemColumns = "name, id, kind, size, mode, modified, modified_ns, added, target"
+  package static let itemColumns =
+    "name, id, kind, size, mode, modified, modified_ns, added, target"
   private static let childQuery = "SELECT \(itemColumns) FROM items WHERE parent = ? AND name = ?"
   private static let childrenQuery =
     "SELECT \(itemColumns) FROM items WHERE parent = ? AND name > ? ORDER BY name LIMIT ?"
@@ -16,7 +17,9 @@ extension Catalog {
   }
 
   /// Up to `limit` of a folder's items that come after `name`, in byte order.
-  package func children(of id: Int, at path: VaultPath, after name: [UInt8] = [], limit: Int) throws -> [Item] {
+  package func children(of id: Int, at path: VaultPath, after name: [UInt8] = [], limit: Int) throws
+    -> [Item]
+  {
     try database.all(Self.childrenQuery, .integer(id), .blob(name), .integer(limit)) {
       try Item(row: $0, in: path)
     }
@@ -86,7 +89,8 @@ extension Catalog {
 
   package func move(_ item: Item, to parent: Int, as name: [UInt8]) throws {
     try database.run(
-      "UPDATE items SET parent = ?, name = ? WHERE id = ?", .integer(parent), .blob(name), .integer(item.id))
+      "UPDATE items SET parent = ?, name = ? WHERE id = ?", .integer(parent), .blob(name),
+      .integer(item.id))
   }
 
   package func moveToLimbo(_ item: Item) throws {

@@ -12,7 +12,9 @@ extension Catalog {
   private static let nextQuery = "\(select) WHERE start > ? ORDER BY start LIMIT 1"
 
   /// The slices that hold any of a range of an item's content, in order.
-  package func slices(of item: Int, overlapping range: Range<Int> = 0..<Limits.itemSize, limit: Int = .max)
+  package func slices(
+    of item: Int, overlapping range: Range<Int> = 0..<Limits.itemSize, limit: Int = .max
+  )
     throws -> [Slice]
   {
     try database.all(

@@ -34,14 +34,17 @@ package final class Catalog: @unchecked Sendable {
 
   /// One transaction: durable if this returns, undone if it throws.
   @discardableResult
-  package func write<Value>(mayUseHeadroom: Bool = false, _ body: () throws -> Value) throws -> Value {
+  package func write<Value>(mayUseHeadroom: Bool = false, _ body: () throws -> Value) throws
+    -> Value
+  {
     try database.write(mayUseHeadroom: mayUseHeadroom) {
       defer { totalsChange = (0, 0) }
       let value = try body()
       let (items, bytes) = totalsChange
       if items != 0 || bytes != 0 {
         try database.run(
-          "UPDATE totals SET items = items + ?, bytes = bytes + ?", .integer(items), .integer(bytes))
+          "UPDATE totals SET items = items + ?, bytes = bytes + ?", .integer(items), .integer(bytes)
+        )
         if items > 0, try totals().items > Limits.itemCount { throw ItemError.tooMany }
       }
       return value
@@ -50,6 +53,8 @@ package final class Catalog: @unchecked Sendable {
 
   /// The number of items, and the bytes of stored content.
   package func totals() throws -> (items: Int, bytes: Int) {
-    try database.first("SELECT items, bytes FROM totals") { ($0.integer(0), $0.integer(1)) } ?? (0, 0)
+    try database.first("SELECT items, bytes FROM totals") { ($0.integer(0), $0.integer(1)) } ?? (
+      0, 0
+    )
   }
 }

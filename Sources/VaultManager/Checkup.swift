@@ -19,16 +19,23 @@ package enum Checkup {
       findings.append(try binding(of: info))
     } catch {
       let explanation = Explanation(of: error)
-      findings.append(Finding(check: "store", text: "The store: \(explanation.problem).", advice: explanation.hint ?? ""))
+      findings.append(
+        Finding(
+          check: "store", text: "The store: \(explanation.problem).", advice: explanation.hint ?? ""
+        ))
     }
     return findings
   }
 
   private static var swap: Finding {
     let areas = BlockDevices.unencryptedSwap.map(\.description)
-    guard !areas.isEmpty else { return Finding(check: "swap", text: "There is no unencrypted swap.") }
+    guard !areas.isEmpty else {
+      return Finding(check: "swap", text: "There is no unencrypted swap.")
+    }
     return Finding(
-      check: "swap", text: "Swap is not encrypted (\(areas.joined(separator: ", "))), so open files can reach the disk.",
+      check: "swap",
+      text:
+        "Swap is not encrypted (\(areas.joined(separator: ", "))), so open files can reach the disk.",
       advice: "Encrypt it, use zram, or run 'sudo swapoff -a' before you unlock.")
   }
 
@@ -37,23 +44,29 @@ package enum Checkup {
       return Finding(check: "memory-lock", text: "Keys can be locked in memory.")
     }
     return Finding(
-      check: "memory-lock", text: "Only \(limit.asByteCount) of memory may be locked, so keys can reach swap.",
+      check: "memory-lock",
+      text: "Only \(limit.asByteCount) of memory may be locked, so keys can reach swap.",
       advice: "Raise 'memlock' to 8192 in /etc/security/limits.conf.")
   }
 
   private static var logind: Finding {
     guard (try? Logind()) == nil else {
-      return Finding(check: "logind", text: "logind answers, so suspend, screen lock and logout lock the vault.")
+      return Finding(
+        check: "logind", text: "logind answers, so suspend, screen lock and logout lock the vault.")
     }
     return Finding(
-      check: "logind", text: "logind does not answer, so suspend, screen lock and logout do not lock the vault.",
+      check: "logind",
+      text: "logind does not answer, so suspend, screen lock and logout do not lock the vault.",
       advice: "Have your screen locker run 'mvault lock', and keep the timeout short.")
   }
 
   private static func modes(of info: StoreInfo) -> Finding {
     let paths = [info.path, info.device.folder] + (secretPath(of: info).map { [$0] } ?? [])
-    let open = paths.filter { ((try? $0.status(followingLink: true).mode) ?? 0) & 0o077 != 0 }.map(\.description)
-    guard !open.isEmpty else { return Finding(check: "modes", text: "The store and its state are private to you.") }
+    let open = paths.filter { ((try? $0.status(followingLink: true).mode) ?? 0) & 0o077 != 0 }.map(
+      \.description)
+    guard !open.isEmpty else {
+      return Finding(check: "modes", text: "The store and its state are private to you.")
+    }
     return Finding(
       check: "modes", text: "The permissions let other users at: \(open.joined(separator: ", ")).",
       advice: "Run 'chmod go-rwx' on each.")
@@ -61,14 +74,20 @@ package enum Checkup {
 
   private static func binding(of info: StoreInfo) throws -> Finding {
     guard let secret = secretPath(of: info) else {
-      return Finding(check: "binding", text: "The store is portable: its passphrases alone protect it.")
+      return Finding(
+        check: "binding", text: "The store is portable: its passphrases alone protect it.")
     }
     guard BlockDevices.shareDisk(secret, info.path) else {
-      return Finding(check: "binding", text: "The device secret (\(secret)) is on another disk than the store.")
+      return Finding(
+        check: "binding", text: "The device secret (\(secret)) is on another disk than the store.")
     }
     return Finding(
-      check: "binding", text: "The device secret is on the same disk as the store, so PINs can be guessed from an image of it.",
-      advice: "Use a passphrase of five random words ('mvault pin change' offers one), or keep the store on another disk.")
+      check: "binding",
+      text:
+        "The device secret is on the same disk as the store, so PINs can be guessed from an image of it.",
+      advice:
+        "Use a passphrase of five random words ('mvault pin change' offers one), or keep the store on another disk."
+    )
   }
 
   private static func secretPath(of info: StoreInfo) -> FilePath? {

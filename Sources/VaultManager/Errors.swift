@@ -129,7 +129,8 @@ public enum StoreError: ExplainedError, Equatable {
         .wrongSecret, "the blob opens nothing in this file",
         hint: "Check --store. A vault that was wiped cannot be brought back.")
     case .singleHasNoDecoy:
-      Explanation(.usage, "a single vault has no lane for a decoy", hint: "Drop --single or --decoy.")
+      Explanation(
+        .usage, "a single vault has no lane for a decoy", hint: "Drop --single or --decoy.")
     case .twinAlreadyGiven:
       Explanation(
         .failed, "the first vault's twin is among those to keep",

@@ -13,7 +13,9 @@ public struct ExportReport: Sendable {
 extension Vault {
   /// Writes items into `folder`, each under its last name, and syncs them. Nothing that is there
   /// is overwritten unless `replacing`, and no link is followed.
-  public func export(_ paths: [VaultPath], to folder: FilePath, replacing: Bool = false, job: Job = Job())
+  public func export(
+    _ paths: [VaultPath], to folder: FilePath, replacing: Bool = false, job: Job = Job()
+  )
     throws -> ExportReport
   {
     _ = try paths.map(item(at:))
@@ -21,7 +23,9 @@ extension Vault {
     let output = try folder.open(.folder)
     // A damaged catalog has no sure size, and is the time to save whatever can be saved.
     let bytes = (try? size(of: paths)) ?? 0
-    if !replacing, let available = try output.availableBytes(), min(bytes, try size(of: [.root])) > available {
+    if !replacing, let available = try output.availableBytes(),
+      min(bytes, try size(of: [.root])) > available
+    {
       throw StorageError.notEnoughSpace(needed: bytes, available: available)
     }
     job.expect(bytes)
@@ -50,12 +54,16 @@ private final class Exporter {
   func run(_ paths: [VaultPath]) throws -> ExportReport {
     defer { reader.close() }
     try reader.attempt(.root) {
-      try vault.forEachSelected(by: paths) { try export($0, into: output, at: FilePath(bytes: Array(".".utf8), base: output)) }
+      try vault.forEachSelected(by: paths) {
+        try export($0, into: output, at: FilePath(bytes: Array(".".utf8), base: output))
+      }
     }
     let skipped = try reader.finish()
     // Last, because filling a folder changes its time, and its mode may forbid filling it.
     for (path, attributes) in newFolders.reversed() {
-      if let folder = try? path.open([.folder, .notThroughLink]) { Self.apply(attributes, to: folder) }
+      if let folder = try? path.open([.folder, .notThroughLink]) {
+        Self.apply(attributes, to: folder)
+      }
     }
     if started > Self.syncLimit { try output.syncFileSystem() } else { try output.sync() }
     return ExportReport(written: written.load(ordering: .relaxed), skipped: skipped)
@@ -83,12 +91,16 @@ private final class Exporter {
         }
       case .file:
         let syncs = started <= Self.syncLimit
-        try reader.add(item) { [unowned self] in try write(item, content: $0, to: target, syncing: syncs) }
+        try reader.add(item) { [unowned self] in
+          try write(item, content: $0, to: target, syncing: syncs)
+        }
       }
     }
   }
 
-  private func write(_ item: Item, content: BulkReader.Content, to target: FilePath, syncing: Bool) throws {
+  private func write(_ item: Item, content: BulkReader.Content, to target: FilePath, syncing: Bool)
+    throws
+  {
     try place(target, inOneStep: item.size <= Layout.chunkSize) { path in
       let file = try path.open(.createNew)
       do {
@@ -99,7 +111,9 @@ private final class Exporter {
         }
         if end != item.size { try file.resize(to: item.size) }
         // A set-user-ID file from someone else's archive must not come out as this user's.
-        Self.apply(Item.Attributes(mode: item.attributes.mode & 0o1777, modified: item.attributes.modified), to: file)
+        Self.apply(
+          Item.Attributes(mode: item.attributes.mode & 0o1777, modified: item.attributes.modified),
+          to: file)
         if syncing { try file.sync() }
       } catch {
         try? path.remove()
@@ -109,7 +123,8 @@ private final class Exporter {
   }
 
   /// Has `create` make the target, or a draft that becomes it, so no half file bears its name.
-  private func place(_ target: FilePath, inOneStep: Bool, create: (FilePath) throws -> Void) throws {
+  private func place(_ target: FilePath, inOneStep: Bool, create: (FilePath) throws -> Void) throws
+  {
     do {
       if inOneStep, !replacing {
         try create(target)

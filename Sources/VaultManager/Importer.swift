@@ -75,19 +75,25 @@ package final class Importer {
     return importer.report
   }
 
-  private init(_ vault: Vault, _ path: VaultPath, _ replacing: Bool, _ expectedBytes: Int, _ job: Job) throws {
+  private init(
+    _ vault: Vault, _ path: VaultPath, _ replacing: Bool, _ expectedBytes: Int, _ job: Job
+  ) throws {
     try vault.lane.file.checkWritable()
     let known = try vault.catalog.read { try vault.catalog.find(path) }
     if let known, known.kind != .folder { throw ItemError.notAFolder(path) }
-    destination = Folder(parent: nil, wanted: Item(new: .folder, at: path, attributes: .newFolder), known: known)
+    destination = Folder(
+      parent: nil, wanted: Item(new: .folder, at: path, attributes: .newFolder), known: known)
     (catalog, folders, self.replacing, self.job) = (vault.catalog, [destination], replacing, job)
     writer = ContentWriter(volume: vault.volume, expectedBytes: expectedBytes, job: job)
   }
 
   /// Merges with a folder of the same name.
-  package func addFolder(_ name: [UInt8], in parent: Folder, attributes: Item.Attributes) throws -> Folder {
+  package func addFolder(_ name: [UInt8], in parent: Folder, attributes: Item.Attributes) throws
+    -> Folder
+  {
     let wanted = Item(new: .folder, at: try path(name, in: parent), attributes: attributes)
-    let folder = Folder(parent: parent, wanted: wanted, known: try namesake(of: wanted, in: parent) { _ in true })
+    let folder = Folder(
+      parent: parent, wanted: wanted, known: try namesake(of: wanted, in: parent) { _ in true })
     folders.append(folder)
     try commitIfFull()
     return folder
@@ -97,7 +103,8 @@ package final class Importer {
     _ name: [UInt8], to target: [UInt8], in folder: Folder, attributes: Item.Attributes,
     completion: Completion? = nil
   ) throws {
-    let item = Item(new: .link, at: try path(name, in: folder), attributes: attributes, linkTarget: target)
+    let item = Item(
+      new: .link, at: try path(name, in: folder), attributes: attributes, linkTarget: target)
     if let same = try namesake(of: item, in: folder, where: { $0.linkTarget == target }) {
       return keep(same, completion)
     }
@@ -124,7 +131,10 @@ package final class Importer {
       job.advance(size)
       return keep(same, completion)
     }
-    try append(Entry(item: item, folder: folder, content: writer.add(length: size, from: source), completion: completion))
+    try append(
+      Entry(
+        item: item, folder: folder, content: writer.add(length: size, from: source),
+        completion: completion))
   }
 
   /// Adds a stream, up to its end or `size`. `read` fills a buffer, unless the stream ends.
@@ -137,7 +147,9 @@ package final class Importer {
     let content = try writer.add(limit: size ?? Limits.itemSize + 1, reading: read)
     guard content.length <= Limits.itemSize else { throw ItemError.tooLarge }
     let item = Item(new: .file, at: path, size: content.length, attributes: attributes)
-    try append(Entry(item: item, folder: folder, content: content, needsComparing: true, completion: completion))
+    try append(
+      Entry(
+        item: item, folder: folder, content: content, needsComparing: true, completion: completion))
   }
 
   /// Makes all that was added durable.
@@ -175,7 +187,9 @@ package final class Importer {
   }
 
   private func commitIfFull() throws {
-    if pendingBytes >= Self.batchBytes || entries.count + folders.count >= Self.batchItems { try commit() }
+    if pendingBytes >= Self.batchBytes || entries.count + folders.count >= Self.batchItems {
+      try commit()
+    }
   }
 
   private func keep(_ existing: Item, _ completion: Completion?) {
@@ -191,7 +205,8 @@ package final class Importer {
     }
     guard entry.needsComparing else { return true }
     let same = try namesake(of: entry.item, in: entry.folder) { candidate in
-      let staged = ContentStream(slices: content.slices, range: 0..<content.length, reader: try lazyComparer().stagedReader)
+      let staged = ContentStream(
+        slices: content.slices, range: 0..<content.length, reader: try lazyComparer().stagedReader)
       return try hasContent(candidate) { buffer, _ in _ = try staged.read(into: buffer) }
     }
     if let same { keep(same, entry.completion) }
@@ -199,7 +214,9 @@ package final class Importer {
   }
 
   /// An item of this kind and size that an earlier import left under this name or a numbered one.
-  private func namesake(of item: Item, in folder: Folder, where matches: (Item) throws -> Bool) throws -> Item? {
+  private func namesake(of item: Item, in folder: Folder, where matches: (Item) throws -> Bool)
+    throws -> Item?
+  {
     guard folder.isOld, let parent = folder.known else { return nil }
     for number in 0... {
       let name = VaultPath.alternative(number, to: item.path.name, isFolder: item.kind == .folder)
@@ -207,7 +224,9 @@ package final class Importer {
       // A file that is to be replaced is kept only if nothing about it would change.
       let isToBeReplaced = replacing && item.kind != .folder && other.kind != .folder
       let isAlike = other.kind == item.kind && other.size == item.size
-      if isAlike, !isToBeReplaced || other.attributes == item.attributes, try matches(other) { return other }
+      if isAlike, !isToBeReplaced || other.attributes == item.attributes, try matches(other) {
+        return other
+      }
       if isToBeReplaced { break }
     }
     return nil
@@ -239,7 +258,9 @@ package final class Importer {
 
   private func store(_ entry: Entry) throws -> Item {
     let parent = try resolve(entry.folder)
-    var item = try settle(entry.item, in: parent, reporting: true) { replacing && $0.kind != .folder }
+    var item = try settle(entry.item, in: parent, reporting: true) {
+      replacing && $0.kind != .folder
+    }
     if item.id != entry.item.id {
       try catalog.replace(item, with: entry.item)
       item = try catalog.child(item.path.name, of: parent) ?? item
@@ -249,7 +270,9 @@ package final class Importer {
   }
 
   /// Inserts the item under the first name that is free, or returns one there that `serves`.
-  private func settle(_ wanted: Item, in parent: Item, reporting: Bool, serves: (Item) -> Bool) throws -> Item {
+  private func settle(_ wanted: Item, in parent: Item, reporting: Bool, serves: (Item) -> Bool)
+    throws -> Item
+  {
     var (item, number) = (wanted, 0)
     if !wanted.path.names.dropLast().elementsEqual(parent.path.names) {
       item.path = parent.path.appending(wanted.path.name)
@@ -263,7 +286,9 @@ package final class Importer {
       item.path = parent.path.appending(
         VaultPath.alternative(number, to: wanted.path.name, isFolder: wanted.kind == .folder))
     }
-    if reporting, number > 0 { report.renamed.append((parent.path.appending(wanted.path.name), item.path)) }
+    if reporting, number > 0 {
+      report.renamed.append((parent.path.appending(wanted.path.name), item.path))
+    }
     return item
   }
 }

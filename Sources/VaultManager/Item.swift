@@ -10,7 +10,9 @@ public struct Item: Sendable {
     public var mode: Int
     public var modified: Timestamp
 
-    public init(mode: Int = 0o600, modified: Timestamp = .now) { (self.mode, self.modified) = (mode, modified) }
+    public init(mode: Int = 0o600, modified: Timestamp = .now) {
+      (self.mode, self.modified) = (mode, modified)
+    }
 
     package static var newFolder: Attributes { Attributes(mode: 0o700) }
   }
@@ -35,7 +37,10 @@ extension Item {
     added: Timestamp(seconds: 0), linkTarget: [])
 
   /// An item that is not in a catalog yet.
-  package init(new kind: Kind, at path: VaultPath, size: Int = 0, attributes: Attributes, linkTarget: [UInt8] = []) {
+  package init(
+    new kind: Kind, at path: VaultPath, size: Int = 0, attributes: Attributes,
+    linkTarget: [UInt8] = []
+  ) {
     self.init(
       id: Int.random(in: 1...Int.max), path: path, kind: kind,
       size: kind == .link ? linkTarget.count : size, attributes: attributes,

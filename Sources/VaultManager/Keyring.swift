@@ -34,7 +34,8 @@ struct Keyring {
   func addPIN(at locator: Locator, _ record: PINRecord, besides others: [Locator]) throws {
     let burnCells = Set(record.burnCells)
     let keys = keys
-    let own = [keys.pinKeystone.seed, keys.recoveryKeystone.seed, keys.recoveryRecord] + others.map(\.seed)
+    let own =
+      [keys.pinKeystone.seed, keys.recoveryKeystone.seed, keys.recoveryRecord] + others.map(\.seed)
     try table.erase(own.flatMap { $0.cells() }.filter(burnCells.contains))
     try table.write(table.draft(.pinRecord, record.encoded, at: locator, avoiding: burnCells))
   }
@@ -47,7 +48,8 @@ struct Keyring {
   /// Gives the PIN keystone a new key, which revokes every PIN but the one at `locator`.
   func revokePINs(except locator: Locator, burns: [Seed]) throws {
     let next = Locator(seed: keys.pinKeystone.seed, key: .random())
-    let replacement = VaultKeys.Replacement(locator: locator, record: PINRecord(keystone: next, burns: burns))
+    let replacement = VaultKeys.Replacement(
+      locator: locator, record: PINRecord(keystone: next, burns: burns))
     try changeRoot { $0.keys.replacement = replacement }
     try finish(replacement)
   }
@@ -67,7 +69,9 @@ struct Keyring {
   /// Rewrites the way in by recovery key. `entrance` is the keystone that the key led to, if any.
   func restoreRecovery(of key: RecoveryKey, entrance: Locator?) throws {
     if let entrance, entrance != keys.recoveryKeystone {
-      try changeRoot { ($0.keys.recoveryKeystone, $0.keys.recoveryRecord) = (entrance, key.locator.seed) }
+      try changeRoot {
+        ($0.keys.recoveryKeystone, $0.keys.recoveryRecord) = (entrance, key.locator.seed)
+      }
     }
     try heal(.recoveryKeystone, at: keys.recoveryKeystone, avoiding: [])
     // An old key that came with an old blob stays revoked.
@@ -115,26 +119,36 @@ struct Keyring {
   /// Rewrites a keystone unless it has one version, which is current, and enough copies.
   func heal(_ type: BoxType, at locator: Locator, avoiding avoided: Set<Int>) throws {
     let (versions, content) = (try table.read(type, at: locator), keystone)
-    if versions.count == 1, versions[0].content == content, versions[0].copies >= Layout.minimumCopies { return }
+    if versions.count == 1, versions[0].content == content,
+      versions[0].copies >= Layout.minimumCopies
+    {
+      return
+    }
     try table.write(table.draft(type, content, at: locator, avoiding: avoided))
   }
 
   private func finish(_ replacement: VaultKeys.Replacement) throws {
     let record = replacement.record
-    try replaceInHalves(table.draft(.pinKeystone, keystone, at: record.keystone, avoiding: Set(record.burnCells))) {
+    try replaceInHalves(
+      table.draft(.pinKeystone, keystone, at: record.keystone, avoiding: Set(record.burnCells))
+    ) {
       try addPIN(at: replacement.locator, record, besides: [])
     }
     try changeRoot { ($0.keys.pinKeystone, $0.keys.replacement) = (record.keystone, nil) }
   }
 
   /// Half of the copies answer to the old key until the new one has a record that leads to it.
-  private func replaceInHalves(_ draft: KeyTable.Draft, writeLeadingRecord: () throws -> Void) throws {
+  private func replaceInHalves(_ draft: KeyTable.Draft, writeLeadingRecord: () throws -> Void)
+    throws
+  {
     try table.write(draft.firstHalf)
     try writeLeadingRecord()
     try table.write(draft.secondHalf)
   }
 
-  private func recoveryRecord(of key: RecoveryKey, leadingTo keystone: Locator, avoiding avoided: Set<Int> = [])
+  private func recoveryRecord(
+    of key: RecoveryKey, leadingTo keystone: Locator, avoiding avoided: Set<Int> = []
+  )
     -> KeyTable.Draft
   {
     let content = FieldWriter.record(size: Layout.recordSize, keystone.write)

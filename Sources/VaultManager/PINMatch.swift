@@ -28,7 +28,9 @@ package struct PINMatch: Sendable {
 extension KeyTable {
   /// Any version will do: during a move, the old root leads on to the new one.
   func keystone(_ type: BoxType, at locator: Locator) throws -> Keystone? {
-    try read(type, at: locator).max { $0.copies < $1.copies }.map { try Keystone(decoding: $0.content) }
+    try read(type, at: locator).max { $0.copies < $1.copies }.map {
+      try Keystone(decoding: $0.content)
+    }
   }
 }
 

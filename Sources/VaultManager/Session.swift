@@ -42,7 +42,8 @@ package final class Session: @unchecked Sendable {
   private var requests: [Request] = []
   private var closeHandlers: [@Sendable () -> Void] = []
 
-  package init(path: FilePath, isPrivate: Bool, environment: StoreEnvironment = StoreEnvironment()) {
+  package init(path: FilePath, isPrivate: Bool, environment: StoreEnvironment = StoreEnvironment())
+  {
     (self.path, self.isPrivate, self.environment) = (path, isPrivate, environment)
   }
 
@@ -139,7 +140,9 @@ package final class Session: @unchecked Sendable {
 
   package func lockIfIdle() { if timeLeft == .zero { lock(.idle) } }
 
-  private func close(_ cause: LockCause, sparing caller: Request?, stopping isAffected: (Request) -> Bool) {
+  private func close(
+    _ cause: LockCause, sparing caller: Request?, stopping isAffected: (Request) -> Bool
+  ) {
     let (stopped, wasKeptOpen) = stop { $0 !== caller && isAffected($0) }
     if wasKeptOpen { monitor.withLock { vault }?.record(.lock, cause.rawValue) }
     monitor.withLock { takeVault() }?.close()
@@ -158,7 +161,9 @@ package final class Session: @unchecked Sendable {
         request.isActivity = false
         if isAffected(request) { request.job.cancel() }
       }
-      return (requests.filter { isAffected($0) && $0.usesVault }, timer.take() != nil, closeHandlers)
+      return (
+        requests.filter { isAffected($0) && $0.usesVault }, timer.take() != nil, closeHandlers
+      )
     }
     for handler in handlers { handler() }
     return (users, wasKeptOpen)
@@ -172,9 +177,12 @@ package final class Session: @unchecked Sendable {
 
   private func wait(for stopped: [Request], unless caller: Request?) {
     monitor.withLock {
-      func isOver() -> Bool { !requests.contains { request in stopped.contains { $0 === request } } }
+      func isOver() -> Bool {
+        !requests.contains { request in stopped.contains { $0 === request } }
+      }
       // In steps, since a caller that is itself stopped may be what the others wait for.
-      while !monitor.wait(atMost: .milliseconds(20), until: isOver), caller?.job.isCancelled != true {}
+      while !monitor.wait(atMost: .milliseconds(20), until: isOver), caller?.job.isCancelled != true
+      {}
     }
   }
 

@@ -30,7 +30,9 @@ extension Vault {
     try catalog.read {
       var settings = Settings()
       if case .text(let label) = try catalog.setting("label") { settings.label = label }
-      if case .integer(let seconds) = try catalog.setting("timeout") { settings.timeout = .seconds(seconds) }
+      if case .integer(let seconds) = try catalog.setting("timeout") {
+        settings.timeout = .seconds(seconds)
+      }
       return settings
     }
   }
@@ -49,7 +51,8 @@ extension Vault {
 extension Catalog {
   /// `.null` if it was never set.
   package func setting(_ name: String) throws -> SQLValue {
-    try database.first("SELECT value FROM settings WHERE name = ?", .text(name)) { $0.value(0) } ?? .null
+    try database.first("SELECT value FROM settings WHERE name = ?", .text(name)) { $0.value(0) }
+      ?? .null
   }
 
   package func set(_ name: String, to value: SQLValue) throws {

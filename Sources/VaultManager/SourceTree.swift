@@ -51,7 +51,9 @@ struct SourceTree {
     for name in names {
       let child = path.appending(name)
       // Asking the open folder is faster, but only the whole path makes a useful error.
-      let status = Result { try (try? FilePath(bytes: name, base: file).status()) ?? child.status() }
+      let status = Result {
+        try (try? FilePath(bytes: name, base: file).status()) ?? child.status()
+      }
       try walk(child, name: name, depth: depth + 1, status: status, visit)
     }
   }
@@ -62,12 +64,16 @@ struct SourceFile: ContentSource {
   let path: FilePath
   let status: FileStatus
 
-  static func open(_ path: FilePath) throws -> File { try path.open([.notThroughLink, .withoutWaiting]) }
+  static func open(_ path: FilePath) throws -> File {
+    try path.open([.notThroughLink, .withoutWaiting])
+  }
 
   func withReader(_ body: (Read) throws -> Void) throws {
     let file = try Self.open(path)
     try body { buffer, offset in
-      guard try file.read(into: buffer, at: offset) == buffer.count else { throw ItemError.changedWhileRead }
+      guard try file.read(into: buffer, at: offset) == buffer.count else {
+        throw ItemError.changedWhileRead
+      }
     }
     guard try file.status().isUnchanged(since: status) else { throw ItemError.changedWhileRead }
   }

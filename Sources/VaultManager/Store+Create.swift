@@ -39,7 +39,9 @@ public struct RecoveryKeys: Sendable {
   public let vault: RecoveryKey
   public let decoy: RecoveryKey?
 
-  package init(vault: RecoveryKey, decoy: RecoveryKey?) { (self.vault, self.decoy) = (vault, decoy) }
+  package init(vault: RecoveryKey, decoy: RecoveryKey?) {
+    (self.vault, self.decoy) = (vault, decoy)
+  }
 }
 
 /// A vault that is built, but that no root or record leads to yet.
@@ -50,7 +52,9 @@ struct DraftVault {
   func publish(pins: [Locator]) throws -> RecoveryKey {
     defer { vault.close() }
     try vault.volume.publish()
-    try vault.store.keyLock.withLock { try Keyring(vault).install(recoveryKey: recoveryKey, pins: pins) }
+    try vault.store.keyLock.withLock {
+      try Keyring(vault).install(recoveryKey: recoveryKey, pins: pins)
+    }
     return recoveryKey
   }
 }
@@ -63,8 +67,10 @@ extension Store {
     environment: StoreEnvironment = StoreEnvironment(), job: Job = Job()
   ) throws -> RecoveryKeys {
     let bytes = try vault.check(portable: binding.isPortable)
-    return try build(at: path, binding: binding, cost: cost, bytes: bytes, environment: environment) { store in
-      try store.createVault(vault, locators: vault.pins.map(store.info.device.prepareStretch()), job: job)
+    return try build(at: path, binding: binding, cost: cost, bytes: bytes, environment: environment)
+    { store in
+      try store.createVault(
+        vault, locators: vault.pins.map(store.info.device.prepareStretch()), job: job)
     }
   }
 
@@ -134,10 +140,14 @@ extension Store {
   }
 
   /// A vault with new keys: empty, or holding all that `source` holds.
-  func draftVault(in lane: Lane, copying source: Vault? = nil, job: Job = Job()) throws -> DraftVault {
+  func draftVault(in lane: Lane, copying source: Vault? = nil, job: Job = Job()) throws
+    -> DraftVault
+  {
     let recoveryKey = RecoveryKey.random()
-    let volume = try Volume(new: lane, masterKey: .random(), keys: VaultKeys(recoveryRecord: recoveryKey.locator.seed))
-    return DraftVault(vault: try makeVault(on: volume, copying: source, job: job), recoveryKey: recoveryKey)
+    let volume = try Volume(
+      new: lane, masterKey: .random(), keys: VaultKeys(recoveryRecord: recoveryKey.locator.seed))
+    return DraftVault(
+      vault: try makeVault(on: volume, copying: source, job: job), recoveryKey: recoveryKey)
   }
 
   func makeVault(on volume: Volume, copying source: Vault?, job: Job) throws -> Vault {

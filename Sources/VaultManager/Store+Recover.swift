@@ -20,7 +20,8 @@ public struct Recovery: Sendable {
   ///
   /// With `binding`, first replaces this machine's device record. No PIN of any vault that was
   /// set under the old one works after that.
-  public func finish(pin: PIN, allowWeak: Bool = false, rebindingTo binding: Binding? = nil) throws {
+  public func finish(pin: PIN, allowWeak: Bool = false, rebindingTo binding: Binding? = nil) throws
+  {
     let store = vault.store
     try pin.checkFit(portable: store.info.isPortable, allowWeak: allowWeak)
     try store.file.checkWritable()
@@ -54,17 +55,24 @@ extension Store {
   }
 
   /// Finds the vault of a recovery key. With a blob, that needs no key table.
-  public func beginRecovery(key: RecoveryKey, blob: RecoveryBlob? = nil, job: Job = Job()) throws -> Recovery {
+  public func beginRecovery(key: RecoveryKey, blob: RecoveryBlob? = nil, job: Job = Job()) throws
+    -> Recovery
+  {
     guard let blob else {
-      guard let (locator, keystone) = try entrance(for: key) else { throw StoreError.wrongRecoveryKey }
+      guard let (locator, keystone) = try entrance(for: key) else {
+        throw StoreError.wrongRecoveryKey
+      }
       return Recovery(vault: try vault(at: keystone), key: key, entrance: locator)
     }
     let (header, masterKey) = try blob.open(with: key)
     guard header == file.header.encoded else { throw StoreError.blobOfOtherStore }
-    guard let home = try area.findHome(of: masterKey, job: job) else { throw StoreError.blobFindsNothing }
+    guard let home = try area.findHome(of: masterKey, job: job) else {
+      throw StoreError.blobFindsNothing
+    }
     // Only now is it sure that this file is the store, and so may be written to.
     area.repairTail()
-    return Recovery(vault: try vault(at: Keystone(masterKey: masterKey, home: home)), key: key, entrance: nil)
+    return Recovery(
+      vault: try vault(at: Keystone(masterKey: masterKey, home: home)), key: key, entrance: nil)
   }
 
   func entrance(for key: RecoveryKey) throws -> (locator: Locator, keystone: Keystone)? {
@@ -72,7 +80,9 @@ extension Store {
       for version in try table.read(.recoveryRecord, at: key.locator) {
         var fields = FieldReader(version.content)
         let locator = try Locator(from: &fields)
-        if let keystone = try table.keystone(.recoveryKeystone, at: locator) { return (locator, keystone) }
+        if let keystone = try table.keystone(.recoveryKeystone, at: locator) {
+          return (locator, keystone)
+        }
       }
       return nil
     }

@@ -16,7 +16,9 @@ extension Store {
     let homes = (0..<(try area.rowCount())).lazy.flatMap { row in
       [Side.first, .second].map { Home(anchor: row, side: $0) }
     }
-    for offset in homes.flatMap(\.rootOffsets) { try file.write(Random.bytes(Layout.sectorSize), at: offset) }
+    for offset in homes.flatMap(\.rootOffsets) {
+      try file.write(Random.bytes(Layout.sectorSize), at: offset)
+    }
     try file.sync()
     let rows = Layout.rowsOffset..<(try file.disk.size())
     job.expect(rows.count)

@@ -18,7 +18,9 @@ public final class Store: @unchecked Sendable {
   private var vaults: [OpenVault] = []
 
   /// Opens the store, read-only if it cannot be written. Throws if another process keeps it busy.
-  public convenience init(at path: FilePath, readOnly: Bool = false, environment: StoreEnvironment = StoreEnvironment())
+  public convenience init(
+    at path: FilePath, readOnly: Bool = false, environment: StoreEnvironment = StoreEnvironment()
+  )
     throws
   {
     try self.init(at: path, readOnly: readOnly, environment: environment) {
@@ -28,13 +30,17 @@ public final class Store: @unchecked Sendable {
     area.repairTail()
   }
 
-  init(at path: FilePath, readOnly: Bool, environment: StoreEnvironment, header: (any Disk) throws -> Header) throws {
+  init(
+    at path: FilePath, readOnly: Bool, environment: StoreEnvironment,
+    header: (any Disk) throws -> Header
+  ) throws {
     fileDisk = try Self.openDisk(at: path, readOnly: readOnly)
     guard try fileDisk.file.lock(waiting: environment.patience) else { throw StoreError.busy }
     identity = try fileDisk.file.status().identity
     let disk = environment.disk(fileDisk)
     area = RowArea(file: StoreFile(disk: disk, header: try header(disk)))
-    info = StoreInfo(path: path, device: DeviceState(header: area.file.header, environment: environment))
+    info = StoreInfo(
+      path: path, device: DeviceState(header: area.file.header, environment: environment))
     self.environment = environment
   }
 
@@ -62,7 +68,9 @@ public final class Store: @unchecked Sendable {
   package var table: KeyTable { KeyTable(file: file) }
 
   /// Finds a PIN's vault and burns nothing. It counts as a wrong PIN unless `isWanted`.
-  package func lookUp(_ pin: PIN, where isWanted: (PINMatch) -> Bool = { _ in true }) throws -> PINMatch {
+  package func lookUp(_ pin: PIN, where isWanted: (PINMatch) -> Bool = { _ in true }) throws
+    -> PINMatch
+  {
     try info.checkReady()
     let stretch = try info.device.prepareStretch()
     return try info.device.gate.attempt {
@@ -89,7 +97,9 @@ public final class Store: @unchecked Sendable {
   package func vault(at keystone: Keystone) throws -> Vault {
     try keyLock.withLock {
       vaults.removeAll { $0.vault?.isClosed ?? true }
-      if let open = vaults.compactMap(\.vault).first(where: { $0.volume.masterKey == keystone.masterKey }) {
+      if let open = vaults.compactMap(\.vault).first(where: {
+        $0.volume.masterKey == keystone.masterKey
+      }) {
         return open
       }
       let vault = try Vault(store: self, volume: Volume(opening: keystone, in: area))
@@ -100,7 +110,8 @@ public final class Store: @unchecked Sendable {
   }
 
   /// The locator for a PIN that is about to be set. Checking that it is free is a guess.
-  func locator(forNew pin: PIN, allowWeak: Bool, mayBelongTo vault: Vault? = nil) throws -> Locator {
+  func locator(forNew pin: PIN, allowWeak: Bool, mayBelongTo vault: Vault? = nil) throws -> Locator
+  {
     try pin.checkFit(portable: info.isPortable, allowWeak: allowWeak)
     try file.checkWritable()
     let stretch = try info.device.prepareStretch()
@@ -127,7 +138,9 @@ public final class Store: @unchecked Sendable {
     guard let disk = try unlessMissing({ try FileDisk(path, readOnly: readOnly) }) else {
       throw StoreError.missing(path: path.description)
     }
-    guard try disk.file.status().kind == .file else { throw StorageError.notAStore(path: path.description) }
+    guard try disk.file.status().kind == .file else {
+      throw StorageError.notAStore(path: path.description)
+    }
     return disk
   }
 
@@ -146,7 +159,9 @@ extension Vault {
     let failures = (try? gate.peek().unreportedFailures) ?? 0
     if failures > 0 {
       record(.wrongPINs, "\(failures)")
-      try? gate.update { $0.unreportedFailures = $0.unreportedFailures.map { max(0, $0 - failures) } }
+      try? gate.update {
+        $0.unreportedFailures = $0.unreportedFailures.map { max(0, $0 - failures) }
+      }
     }
     record(.unlock)
     return failures

@@ -15,6 +15,7 @@ public struct StoreEnvironment: Sendable {
 
   /// Where the store is unless the user names another.
   public static var defaultStorePath: FilePath {
-    (Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")).appending("mvault/store.mvault")
+    (Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")).appending(
+      "mvault/store.mvault")
   }
 }

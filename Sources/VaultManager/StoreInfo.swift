@@ -9,7 +9,8 @@ public struct StoreInfo: Sendable {
   package let device: DeviceState
 
   public init(at path: FilePath, environment: StoreEnvironment = StoreEnvironment()) throws {
-    let header = try Header(readingFrom: Store.openDisk(at: path, readOnly: true), name: path.description)
+    let header = try Header(
+      readingFrom: Store.openDisk(at: path, readOnly: true), name: path.description)
     self.init(path: path, device: DeviceState(header: header, environment: environment))
   }
 

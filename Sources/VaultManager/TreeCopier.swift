@@ -26,7 +26,8 @@ final class TreeCopier {
     let source = SourceFile(path: path, status: status)
     switch status.kind {
     case .folder:
-      ancestors.append(try importer.addFolder(entry.name, in: folder, attributes: status.attributes))
+      ancestors.append(
+        try importer.addFolder(entry.name, in: folder, attributes: status.attributes))
       if move { sourceFolders.append(path) }
     case .link:
       guard let target = unlessSkipped(path, path.linkTarget) else { return }
@@ -37,7 +38,9 @@ final class TreeCopier {
       // Files in /proc have content and no size.
       try copyAsStream(path, to: (entry.name, folder))
     default:
-      try importer.addFile(entry.name, size: status.size, from: source, in: folder, attributes: status.attributes) {
+      try importer.addFile(
+        entry.name, size: status.size, from: source, in: folder, attributes: status.attributes
+      ) {
         [unowned self] result in
         if case .failure(ItemError.changedWhileRead) = result {
           changedFiles.append((path, (entry.name, folder)))
@@ -73,7 +76,9 @@ final class TreeCopier {
             let count = try file.read(into: buffer)
             // Part old and part new is no copy of anything. A file that only grows is fine.
             let now = count < buffer.count ? try file.status() : status
-            guard now.size > status.size || now.isUnchanged(since: status) else { throw ItemError.changedWhileRead }
+            guard now.size > status.size || now.isUnchanged(since: status) else {
+              throw ItemError.changedWhileRead
+            }
             return count
           } catch {
             readFailure = error
@@ -89,7 +94,9 @@ final class TreeCopier {
     unlessSkipped(source.path) {
       _ = try result.get()
       guard move else { return }
-      guard try source.path.status().isUnchanged(since: source.status) else { throw ItemError.changedWhileRead }
+      guard try source.path.status().isUnchanged(since: source.status) else {
+        throw ItemError.changedWhileRead
+      }
       try source.path.remove()
     }
   }

@@ -26,7 +26,8 @@ extension Vault {
   }
 
   /// As `add`, under names of the caller's choosing.
-  package func add(_ roots: [(path: FilePath, name: [UInt8])], options: ImportOptions, job: Job) throws
+  package func add(_ roots: [(path: FilePath, name: [UInt8])], options: ImportOptions, job: Job)
+    throws
     -> ImportReport
   {
     try options.folder.check()
@@ -44,7 +45,9 @@ extension Vault {
     }
     try checkRoom(for: bytes, lessWhatIsAt: roots.map { options.folder.appending($0.name) })
     job.expect(bytes)
-    return try Importer.run(into: self, at: options.folder, replacing: options.replace, expectedBytes: bytes, job: job) {
+    return try Importer.run(
+      into: self, at: options.folder, replacing: options.replace, expectedBytes: bytes, job: job
+    ) {
       let copier = TreeCopier(importer: $0, move: options.move)
       try remembered?.forEach(copier.copy) ?? tree.walk(copier.copy)
       try copier.finish()
@@ -53,16 +56,22 @@ extension Vault {
 
   /// Stores a stream, up to its end, as the file at `path`.
   @discardableResult
-  public func add(stream: File, as path: VaultPath, replace: Bool = false, job: Job = Job()) throws -> ImportReport {
+  public func add(stream: File, as path: VaultPath, replace: Bool = false, job: Job = Job()) throws
+    -> ImportReport
+  {
     try add(path, size: nil, replace: replace, job: job) { try stream.read(into: $0, job: job) }
   }
 
   /// Stores bytes as the file at `path`, in place of any that is there.
   public func write(_ content: [UInt8], to path: VaultPath) throws {
-    if try catalog.read({ try catalog.find(path)?.kind }) == .folder { throw ItemError.notAFile(path) }
+    if try catalog.read({ try catalog.find(path)?.kind }) == .folder {
+      throw ItemError.notAFile(path)
+    }
     var offset = 0
     _ = try add(path, size: content.count, replace: true, job: Job()) { buffer in
-      content.withUnsafeBytes { buffer.copyMemory(from: $0.part(Range(start: offset, count: buffer.count))) }
+      content.withUnsafeBytes {
+        buffer.copyMemory(from: $0.part(Range(start: offset, count: buffer.count)))
+      }
       offset += buffer.count
       return buffer.count
     }
@@ -79,8 +88,11 @@ extension Vault {
     read: (UnsafeMutableRawBufferPointer) throws -> Int
   ) throws -> ImportReport {
     guard !path.isRoot else { throw ItemError.isRoot }
-    return try Importer.run(into: self, at: path.parent, replacing: replace, expectedBytes: size ?? 0, job: job) {
-      try $0.addStream(path.name, size: size, in: $0.destination, attributes: Item.Attributes(), read: read)
+    return try Importer.run(
+      into: self, at: path.parent, replacing: replace, expectedBytes: size ?? 0, job: job
+    ) {
+      try $0.addStream(
+        path.name, size: size, in: $0.destination, attributes: Item.Attributes(), read: read)
     }
   }
 

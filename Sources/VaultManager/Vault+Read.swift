@@ -37,7 +37,8 @@ extension Vault {
         next += count
       }
     }
-    try read(slices.compactMap { $0.clamped(to: range) }, of: item.id, job: job) { bytes, position in
+    try read(slices.compactMap { $0.clamped(to: range) }, of: item.id, job: job) {
+      bytes, position in
       try fillHole(upTo: position)
       try receive(bytes)
       next += bytes.count
@@ -71,7 +72,9 @@ extension Vault {
   }
 
   /// Reads slices one after another on this thread.
-  func read(_ slices: [Slice], of item: Int, with reader: ContentReader, job: Job, sink: Sink) throws {
+  func read(_ slices: [Slice], of item: Int, with reader: ContentReader, job: Job, sink: Sink)
+    throws
+  {
     for slice in slices { try sink(read(slice, of: item, with: reader, job: job), slice.position) }
   }
 

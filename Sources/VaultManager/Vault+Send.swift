@@ -4,18 +4,25 @@ import VaultStorage
 extension Vault {
   /// Copies or moves items into another open vault, each under its last name.
   @discardableResult
-  public func send(_ paths: [VaultPath], to other: Vault, options: ImportOptions = ImportOptions(), job: Job = Job())
+  public func send(
+    _ paths: [VaultPath], to other: Vault, options: ImportOptions = ImportOptions(),
+    job: Job = Job()
+  )
     throws -> ImportReport
   {
     guard other !== self else { throw StoreError.sameVault }
     if options.move { try lane.file.checkWritable() }
     let bytes = try size(of: paths)
-    try other.checkRoom(for: bytes, lessWhatIsAt: paths.map { $0.isRoot ? options.folder : options.folder.appending($0.name) })
+    try other.checkRoom(
+      for: bytes,
+      lessWhatIsAt: paths.map { $0.isRoot ? options.folder : options.folder.appending($0.name) })
     job.expect(bytes)
     let reader = try ContentReader(lane: lane)
     // In an order in which they can be removed: every folder after its contents.
     var sent: [Item] = []
-    let report = try Importer.run(into: other, at: options.folder, replacing: options.replace, expectedBytes: bytes, job: job) {
+    let report = try Importer.run(
+      into: other, at: options.folder, replacing: options.replace, expectedBytes: bytes, job: job
+    ) {
       importer in
       func copy(_ item: Item, into folder: Importer.Folder) throws {
         let (name, attributes) = (item.path.name, item.attributes)
@@ -28,11 +35,13 @@ extension Vault {
             try importer.addLink(name, to: item.linkTarget, in: folder, attributes: attributes)
           case .file:
             let content = try stream(of: item, reader: reader)
-            try importer.addStream(name, size: item.size, in: folder, attributes: attributes, read: content.read)
+            try importer.addStream(
+              name, size: item.size, in: folder, attributes: attributes, read: content.read)
           }
           if options.move { sent.append(item) }
         } catch StorageError.contentDamaged {
-          importer.report.skipped.append(Skipped(name: item.path.description, error: StorageError.contentDamaged))
+          importer.report.skipped.append(
+            Skipped(name: item.path.description, error: StorageError.contentDamaged))
         }
       }
       try forEachSelected(by: paths) { try copy($0, into: importer.destination) }

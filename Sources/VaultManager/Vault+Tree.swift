@@ -4,7 +4,9 @@ import VaultStorage
 extension Vault {
   private static let rowsPerRemoval = 40_000
 
-  public func item(at path: VaultPath) throws -> Item { try catalog.read { try catalog.item(at: path) } }
+  public func item(at path: VaultPath) throws -> Item {
+    try catalog.read { try catalog.item(at: path) }
+  }
 
   /// A folder's items in byte order, each folder followed by its own if `recursively`. For a
   /// file or link, that item alone.
@@ -15,7 +17,9 @@ extension Vault {
   }
 
   /// As `list`, without holding all items in memory.
-  public func forEachItem(in path: VaultPath, recursively: Bool, _ visit: (Item) throws -> Void) throws {
+  public func forEachItem(in path: VaultPath, recursively: Bool, _ visit: (Item) throws -> Void)
+    throws
+  {
     func descend(into folder: Item) throws {
       try forEachChild(of: folder) { item in
         try visit(item)
@@ -67,17 +71,22 @@ extension Vault {
   /// Makes folders, and any above them that are missing.
   public func makeFolders(_ paths: [VaultPath], mayExist: Bool = true) throws {
     try catalog.write {
-      for path in paths where try !mayExist && catalog.find(path) != nil { throw ItemError.exists(path) }
+      for path in paths where try !mayExist && catalog.find(path) != nil {
+        throw ItemError.exists(path)
+      }
       for path in paths { try catalog.makeFolders(path) }
     }
   }
 
   /// Moves items into `destination` if that is a folder, and otherwise renames the one item.
-  public func move(_ paths: [VaultPath], to destination: VaultPath, replacing: Bool = false) throws {
+  public func move(_ paths: [VaultPath], to destination: VaultPath, replacing: Bool = false) throws
+  {
     try catalog.write {
       let isInto = try paths.count > 1 || catalog.find(destination)?.kind == .folder
       for path in paths {
-        try move(catalog.item(at: path), to: isInto ? destination.appending(path.name) : destination, replacing: replacing)
+        try move(
+          catalog.item(at: path), to: isInto ? destination.appending(path.name) : destination,
+          replacing: replacing)
       }
     }
   }
@@ -90,7 +99,9 @@ extension Vault {
       var items: [Item] = []
       for path in paths {
         let item = try catalog.item(at: path)
-        if !recursively, item.kind == .folder, try !catalog.isEmpty(item) { throw ItemError.notEmpty(path) }
+        if !recursively, item.kind == .folder, try !catalog.isEmpty(item) {
+          throw ItemError.notEmpty(path)
+        }
         items += path.isRoot ? try catalog.children(of: item.id, at: path, limit: .max) : [item]
       }
       for item in items where try !catalog.purge(item, budget: &budget) {

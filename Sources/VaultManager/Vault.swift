@@ -55,6 +55,7 @@ public final class Vault: Sendable {
     guard bytes <= Layout.rowLimit * Layout.rowSize else { throw StorageError.tooLarge }
     guard bytes > 0 else { return 0 }
     let sectors = Layout.sectors(holding: 0..<Layout.sealedSize(ofRun: bytes)).count
-    return max(0, sectors - (try catalog.read { volume.freeSectors })).dividedRoundingUp(by: lane.sectorsPerRow)
+    return max(0, sectors - (try catalog.read { volume.freeSectors })).dividedRoundingUp(
+      by: lane.sectorsPerRow)
   }
 }

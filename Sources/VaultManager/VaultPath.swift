@@ -1,7 +1,9 @@
 import Platform
 
 /// A path inside a vault. Names are bytes, so NFC and NFD twins, and invalid UTF-8, stay apart.
-public struct VaultPath: Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible {
+public struct VaultPath: Hashable, Sendable, ExpressibleByStringInterpolation,
+  CustomStringConvertible
+{
   public static let root = VaultPath(names: [])
 
   public private(set) var names: [[UInt8]]
@@ -10,7 +12,9 @@ public struct VaultPath: Hashable, Sendable, ExpressibleByStringInterpolation, C
 
   /// Splits at "/", and drops empty names and ".". A vault checks the rest when it uses the path.
   public init(bytes: some Collection<UInt8>) {
-    names = bytes.split(separator: FilePath.separator).map(Array.init).filter { $0 != [UInt8(ascii: ".")] }
+    names = bytes.split(separator: FilePath.separator).map { Array($0) }.filter {
+      $0 != [UInt8(ascii: ".")]
+    }
   }
 
   public init(_ text: String) { self.init(bytes: text.utf8) }

@@ -94,7 +94,9 @@ final class Allocator {
     var bits = try usage.read(page)
     let span = Range(start: page * Self.sectorsPerPage, count: Self.sectorsPerPage)
     for held in holds.values.joined() {
-      for part in Self.pages(of: held.clamped(to: span)) { Self.set(part.bits, to: true, in: &bits) }
+      for part in Self.pages(of: held.clamped(to: span)) {
+        Self.set(part.bits, to: true, in: &bits)
+      }
     }
     busy[page] = bits
     return bits
@@ -105,7 +107,8 @@ final class Allocator {
       let found = try busyPage(page).withUnsafeBytes { words -> Int? in
         var bit = bits.lowerBound
         while bit < bits.upperBound {
-          let word = UInt64(littleEndian: words.loadUnaligned(fromByteOffset: bit / 64 * 8, as: UInt64.self))
+          let word = UInt64(
+            littleEndian: words.loadUnaligned(fromByteOffset: bit / 64 * 8, as: UInt64.self))
           let matches = (wanted ? word : ~word) >> (bit % 64)
           if matches != 0 { return bit + matches.trailingZeroBitCount }
           bit += 64 - bit % 64
@@ -117,11 +120,15 @@ final class Allocator {
     return nil
   }
 
-  private static func pages(of sectors: Range<Int>) -> some Sequence<(page: Int, bits: Range<Int>)> {
+  private static func pages(of sectors: Range<Int>) -> some Sequence<(page: Int, bits: Range<Int>)>
+  {
     let end = sectors.isEmpty ? 0 : sectors.upperBound.dividedRoundingUp(by: sectorsPerPage)
     return stride(from: sectors.lowerBound / sectorsPerPage, to: end, by: 1).lazy.map { page in
       let start = page * sectorsPerPage
-      return (page, (sectors.lowerBound - start..<sectors.upperBound - start).clamped(to: 0..<sectorsPerPage))
+      return (
+        page,
+        (sectors.lowerBound - start..<sectors.upperBound - start).clamped(to: 0..<sectorsPerPage)
+      )
     }
   }
 

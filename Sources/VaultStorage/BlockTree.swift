@@ -50,7 +50,9 @@ package final class BlockTree {
   private var places: [Node: [Int]] = [:]
   private var replacedSectors: [Int] = []
 
-  init(top: Top, lane: Lane, cipher: BulkCipher) { (self.top, self.lane, self.cipher) = (top, lane, cipher) }
+  init(top: Top, lane: Lane, cipher: BulkCipher) {
+    (self.top, self.lane, self.cipher) = (top, lane, cipher)
+  }
 
   var hasChanges: Bool { !changed.isEmpty }
 

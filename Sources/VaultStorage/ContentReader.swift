@@ -35,9 +35,11 @@ package final class ContentReader {
 
   /// While reads follow each other, each fetches more, so packed files cost few disk requests.
   private func withReadAhead(_ sectors: Range<Int>) -> Range<Int> {
-    let isSequential = (loadedSectors.lowerBound...loadedSectors.upperBound + 1).contains(sectors.lowerBound)
+    let isSequential = (loadedSectors.lowerBound...loadedSectors.upperBound + 1).contains(
+      sectors.lowerBound)
     let count = max(sectors.count, isSequential ? 4 * loadedSectors.count : 0)
-    return Range(start: sectors.lowerBound, count: count).clamped(to: Lane.slot(holding: sectors.lowerBound))
+    return Range(start: sectors.lowerBound, count: count).clamped(
+      to: Lane.slot(holding: sectors.lowerBound))
   }
 
   private func load(_ sectors: Range<Int>) throws {
@@ -52,11 +54,15 @@ package final class ContentReader {
     return Run.chunks(holding: slice.part).allSatisfy { index in
       let whole = slice.run.plaintext(ofChunk: index)
       let wanted = whole.clamped(to: slice.part)
-      let target = buffer.part(Range(start: wanted.lowerBound - slice.part.lowerBound, count: wanted.count))
+      let target = buffer.part(
+        Range(start: wanted.lowerBound - slice.part.lowerBound, count: wanted.count))
       let body = Range(start: runStart + index * Layout.sealedChunkSize, count: whole.count)
       let tag = ciphertext[Range(start: body.upperBound, count: BulkCipher.tagSize)]
       let output = wanted == whole ? target : chunk[0..<whole.count]
-      guard cipher.open(ciphertext[body].readOnly, tag: tag.readOnly, into: output, key: slice.run.key, nonce: index)
+      guard
+        cipher.open(
+          ciphertext[body].readOnly, tag: tag.readOnly, into: output, key: slice.run.key,
+          nonce: index)
       else { return false }
       if wanted != whole {
         let part = Range(start: wanted.lowerBound - whole.lowerBound, count: wanted.count)

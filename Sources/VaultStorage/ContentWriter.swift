@@ -77,10 +77,12 @@ package final class ContentWriter {
         continue
       }
       let key = DataKey.random()
-      let filled = try segment.map { try fill($0, Run(address: start, length: length, key: key)) } ?? 0
+      let filled =
+        try segment.map { try fill($0, Run(address: start, length: length, key: key)) } ?? 0
       if filled > 0 {
         let run = Run(address: start, length: filled, key: key)
-        segment?.append(Segment.Entry(content: content, position: content.length, run: run, source: source))
+        segment?.append(
+          Segment.Entry(content: content, position: content.length, run: run, source: source))
         content.length += filled
       }
       if filled < length { break }
@@ -90,7 +92,8 @@ package final class ContentWriter {
 
   private func openSegment(for wanted: Int) throws {
     try volume.lane.file.checkWritable()
-    let needed = Layout.sectors(holding: 0..<Layout.sealedSize(ofRun: min(wanted, Layout.chunkSize)))
+    let needed = Layout.sectors(
+      holding: 0..<Layout.sealedSize(ofRun: min(wanted, Layout.chunkSize)))
     let sectors = try holdFreeSectors(atLeast: needed.count)
     let origin = (volume.lane.home.side == .second ? Layout.laneSize : 0) + Layout.sectorSize
     segment = Segment(worker: try pool.acquire(), origin: origin, sectors: sectors)
@@ -128,7 +131,8 @@ package final class ContentWriter {
     if let sectors = segment.sectors {
       firstSector = sectors.lowerBound
       pool.start(segment.worker) { scratch in
-        try lane.write(scratch.buffer[segment.seal(job: job)].readOnly, atSector: sectors.lowerBound)
+        try lane.write(
+          scratch.buffer[segment.seal(job: job)].readOnly, atSector: sectors.lowerBound)
       }
     } else {
       let claim: Growth.Claim
@@ -155,7 +159,8 @@ package final class ContentWriter {
       try growth.prepare(for: lane.pair, expectedRows: rows)
       let (claim, held) = try volume.monitor.withLock {
         let claim = try growth.claim(for: lane.pair, oneLane: lane.isSingle, expectedRows: rows)
-        let slot = Lane.slot(holding: claim.row * lane.sectorsPerRow + claim.lanes.lowerBound * Layout.slotSectors)
+        let slot = Lane.slot(
+          holding: claim.row * lane.sectorsPerRow + claim.lanes.lowerBound * Layout.slotSectors)
         let held = Result { () throws -> Int? in
           guard try volume.allocator.isFree(slot) else { return nil }
           try volume.allocator.hold(slot, for: ObjectIdentifier(self))

@@ -51,7 +51,9 @@ package final class Database: @unchecked Sendable {
   /// Runs `body` as one transaction. It is durable if this returns, and undone if this throws.
   /// Inside another `write` it joins that transaction.
   @discardableResult
-  package func write<Value>(mayUseHeadroom: Bool = false, _ body: () throws -> Value) throws -> Value {
+  package func write<Value>(mayUseHeadroom: Bool = false, _ body: () throws -> Value) throws
+    -> Value
+  {
     try read {
       if let connection, sqlite3_get_autocommit(connection) == 0 { return try body() }
       try volume.lane.file.checkWritable()
@@ -71,7 +73,9 @@ package final class Database: @unchecked Sendable {
   }
 
   /// Runs several statements that take no arguments.
-  package func runScript(_ sql: String) throws { try check(sqlite3_exec(connect(), sql, nil, nil, nil)) }
+  package func runScript(_ sql: String) throws {
+    try check(sqlite3_exec(connect(), sql, nil, nil, nil))
+  }
 
   package func run(_ sql: String, _ arguments: SQLValue...) throws {
     try step(sql, arguments) { _ in true }
@@ -80,7 +84,9 @@ package final class Database: @unchecked Sendable {
   /// The rows that the last statement inserted, changed or deleted.
   package var changedRows: Int { Int(sqlite3_changes(connection)) }
 
-  package func all<Value>(_ sql: String, _ arguments: SQLValue..., as convert: (Row) throws -> Value)
+  package func all<Value>(
+    _ sql: String, _ arguments: SQLValue..., as convert: (Row) throws -> Value
+  )
     throws -> [Value]
   {
     var values: [Value] = []
@@ -91,7 +97,9 @@ package final class Database: @unchecked Sendable {
     return values
   }
 
-  package func first<Value>(_ sql: String, _ arguments: SQLValue..., as convert: (Row) throws -> Value)
+  package func first<Value>(
+    _ sql: String, _ arguments: SQLValue..., as convert: (Row) throws -> Value
+  )
     throws -> Value?
   {
     var value: Value?
@@ -118,7 +126,9 @@ package final class Database: @unchecked Sendable {
     }
     while true {
       let status = sqlite3_step(statement)
-      guard status == SQLITE_ROW else { return try check(status == SQLITE_DONE ? SQLITE_OK : status) }
+      guard status == SQLITE_ROW else {
+        return try check(status == SQLITE_DONE ? SQLITE_OK : status)
+      }
       guard try visit(Row(statement: statement)) else { return }
     }
   }

@@ -48,7 +48,9 @@ final class Growth: @unchecked Sendable {
       }
       let row = window.nextRow
       window.owners.append(pair)
-      if oneLane { window.spareLanes.append(Claim(window: window, pair: pair, row: row, lanes: 1...1)) }
+      if oneLane {
+        window.spareLanes.append(Claim(window: window, pair: pair, row: row, lanes: 1...1))
+      }
       return Claim(window: window, pair: pair, row: row, lanes: oneLane ? 0...0 : 0...1)
     }
   }
@@ -97,7 +99,9 @@ final class Growth: @unchecked Sendable {
   /// Cuts the rows off, if nothing follows them.
   func cut(_ rows: Range<Int>) throws {
     try monitor.withLock {
-      guard window == nil, try file.disk.size() == Layout.offset(ofRow: rows.upperBound) else { return }
+      guard window == nil, try file.disk.size() == Layout.offset(ofRow: rows.upperBound) else {
+        return
+      }
       try file.disk.resize(to: Layout.offset(ofRow: rows.lowerBound))
     }
   }
@@ -134,13 +138,16 @@ final class Growth: @unchecked Sendable {
       image.part(Range(start: index * Layout.laneSize, count: Layout.sectorSize))
         .copyBytes(from: claim.pair.stamp(row: claim.row, lane: lane))
     }
-    try file.write(image.readOnly, at: Layout.offset(ofRow: claim.row, lane: claim.lanes.lowerBound))
+    try file.write(
+      image.readOnly, at: Layout.offset(ofRow: claim.row, lane: claim.lanes.lowerBound))
   }
 
   private func windowWithRoom(for pair: Pair, expectedRows: Int) throws -> Window {
     while let window {
       let hasSpare = window.spareLanes.contains { $0.pair === pair }
-      if window.failure == nil, hasSpare || window.nextRow < window.rows.upperBound { return window }
+      if window.failure == nil, hasSpare || window.nextRow < window.rows.upperBound {
+        return window
+      }
       try finish(window)
     }
     try file.checkWritable()

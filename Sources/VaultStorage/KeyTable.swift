@@ -17,7 +17,8 @@ package struct Seed: Equatable, Sendable {
       let context = SecureBytes(copying: counter.littleEndianBytes)
       secret.derive(.cells, context: context, count: 64).withBytes { digest in
         for offset in stride(from: 0, to: digest.count, by: 4) {
-          let number = UInt32(littleEndian: digest.loadUnaligned(fromByteOffset: offset, as: UInt32.self))
+          let number = UInt32(
+            littleEndian: digest.loadUnaligned(fromByteOffset: offset, as: UInt32.self))
           if !cells.contains(Int(number) % cellCount) { cells.append(Int(number) % cellCount) }
         }
       }
@@ -92,7 +93,9 @@ package struct KeyTable: Sendable {
   }
 
   /// Picks 16 to 20 positions at random, none in `avoided`, so a missing copy proves nothing.
-  package func draft(_ type: BoxType, _ content: SecureBytes, at locator: Locator, avoiding avoided: Set<Int>)
+  package func draft(
+    _ type: BoxType, _ content: SecureBytes, at locator: Locator, avoiding avoided: Set<Int>
+  )
     -> Draft
   {
     let cells = locator.seed.cells()
@@ -101,7 +104,10 @@ package struct KeyTable: Sendable {
     return Draft(
       cells: cells.map { cell in
         let context = file.context(type, at: offset(of: cell))
-        return (cell, kept.contains(cell) ? SealedBox.seal(content, key: locator.key, context: context) : nil)
+        return (
+          cell,
+          kept.contains(cell) ? SealedBox.seal(content, key: locator.key, context: context) : nil
+        )
       })
   }
 

@@ -45,7 +45,8 @@ package struct Lane: Sendable {
 
   /// Writes within one slot, after checking that its row is still this pair's.
   func write(_ bytes: UnsafeRawBufferPointer, atSector sector: Int) throws {
-    precondition(bytes.count <= (Self.slot(holding: sector).upperBound - sector) * Layout.sectorSize)
+    precondition(
+      bytes.count <= (Self.slot(holding: sector).upperBound - sector) * Layout.sectorSize)
     guard try owns(sector: sector) else { throw StorageError.rowNotOwned }
     try file.write(bytes, at: offset(ofSector: sector))
   }

@@ -24,14 +24,17 @@ final class PageVFS {
     _ = name.initialize(from: text)
     methods.initialize(to: Self.fileMethods)
     (table.iVersion, table.szOsFile) = (2, Int32(MemoryLayout<OpenFile>.size))
-    (table.zName, table.pAppData) = (UnsafePointer(name.baseAddress), Unmanaged.passUnretained(self).toOpaque())
+    (table.zName, table.pAppData) = (
+      UnsafePointer(name.baseAddress), Unmanaged.passUnretained(self).toOpaque()
+    )
     table.xOpen = { vfs, _, file, flags, _ in
       file?.pointee.pMethods = nil
       guard flags & SQLITE_OPEN_MAIN_DB != 0, let data = vfs?.pointee.pAppData else {
         return SQLITE_CANTOPEN
       }
       let owner = Unmanaged<PageVFS>.fromOpaque(data)
-      let opened = OpenFile(base: sqlite3_file(pMethods: owner.takeUnretainedValue().methods), owner: owner)
+      let opened = OpenFile(
+        base: sqlite3_file(pMethods: owner.takeUnretainedValue().methods), owner: owner)
       UnsafeMutableRawPointer(file)?.storeBytes(of: opened, as: OpenFile.self)
       return SQLITE_OK
     }
@@ -59,7 +62,9 @@ final class PageVFS {
     var methods = sqlite3_io_methods()
     methods.iVersion = 1
     methods.xRead = { file, bytes, count, offset in
-      PageVFS.call(file) { try $0.read(into: .init(start: bytes, count: Int(count)), at: Int(offset)) }
+      PageVFS.call(file) {
+        try $0.read(into: .init(start: bytes, count: Int(count)), at: Int(offset))
+      }
     }
     methods.xWrite = { file, bytes, count, offset in
       PageVFS.call(file) { try $0.write(.init(start: bytes, count: Int(count)), at: Int(offset)) }
@@ -84,7 +89,9 @@ final class PageVFS {
     return methods
   }
 
-  private static func call(_ file: UnsafeMutablePointer<sqlite3_file>?, _ body: (PageVFS) throws -> Void)
+  private static func call(
+    _ file: UnsafeMutablePointer<sqlite3_file>?, _ body: (PageVFS) throws -> Void
+  )
     -> Int32
   {
     guard let file = UnsafeRawPointer(file) else { return SQLITE_IOERR }
@@ -118,7 +125,9 @@ final class PageVFS {
   /// Zeroes what `secure_delete` leaves: the counters of commits, and the unallocated middle of
   /// a b-tree page, where rebalancing leaves old copies of cells, with their keys.
   private static func scrub(_ page: UnsafeMutableRawBufferPointer, isFirst: Bool) {
-    func zero(_ range: Range<Int>) { page.part(range).initializeMemory(as: UInt8.self, repeating: 0) }
+    func zero(_ range: Range<Int>) {
+      page.part(range).initializeMemory(as: UInt8.self, repeating: 0)
+    }
     func number(at offset: Int) -> Int { Int(page[offset]) << 8 | Int(page[offset + 1]) }
     if isFirst { [24..<28, 92..<96].forEach(zero) }
     // Other pages start with a page number, whose first byte is below 2 in a catalog of our size.

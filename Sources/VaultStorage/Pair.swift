@@ -58,7 +58,8 @@ package final class Pair: @unchecked Sendable {
     guard let anchor, try owns(anchor) else { throw StorageError.rowNotOwned }
     for lane in 0...1 {
       for (row, ranges) in pages(of: list) {
-        try file.write(seal(ranges, row: row, lane: lane), at: Layout.offset(ofRow: row, lane: lane))
+        try file.write(
+          seal(ranges, row: row, lane: lane), at: Layout.offset(ofRow: row, lane: lane))
       }
       try file.sync()
     }
@@ -73,7 +74,8 @@ package final class Pair: @unchecked Sendable {
       guard let lane = pages.firstIndex(of: nil), let page = pages[1 - lane] else { continue }
       mended += 1
       guard file.isWritable else { continue }
-      try file.write(seal(page[...], row: row, lane: lane), at: Layout.offset(ofRow: row, lane: lane))
+      try file.write(
+        seal(page[...], row: row, lane: lane), at: Layout.offset(ofRow: row, lane: lane))
       try file.sync()
     }
     return mended
@@ -82,7 +84,10 @@ package final class Pair: @unchecked Sendable {
   /// A full page continues in the first row of its last range.
   private func pages(of list: [Range<Int>]) -> [(row: Int, ranges: ArraySlice<Range<Int>>)] {
     stride(from: 0, through: list.count, by: Self.rangesPerPage).map { start in
-      (start == 0 ? anchor ?? 0 : list[start - 1].lowerBound, list[start...].prefix(Self.rangesPerPage))
+      (
+        start == 0 ? anchor ?? 0 : list[start - 1].lowerBound,
+        list[start...].prefix(Self.rangesPerPage)
+      )
     }
   }
 

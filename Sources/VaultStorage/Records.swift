@@ -63,7 +63,9 @@ package struct Keystone: Sendable {
   package let masterKey: Key<Master>
   package let home: Home
 
-  package init(masterKey: Key<Master>, home: Home) { (self.masterKey, self.home) = (masterKey, home) }
+  package init(masterKey: Key<Master>, home: Home) {
+    (self.masterKey, self.home) = (masterKey, home)
+  }
 
   package init(decoding content: SecureBytes) throws {
     var fields = FieldReader(content)

@@ -9,7 +9,9 @@ package struct VaultKeys: Sendable {
     /// Holds the keystone's new key.
     package let record: PINRecord
 
-    package init(locator: Locator, record: PINRecord) { (self.locator, self.record) = (locator, record) }
+    package init(locator: Locator, record: PINRecord) {
+      (self.locator, self.record) = (locator, record)
+    }
   }
 
   package var pinKeystone = Locator.random()
@@ -25,7 +27,8 @@ package struct VaultKeys: Sendable {
     recoveryKeystone = try Locator(from: &fields)
     recoveryRecord = Seed(try fields.secret(Seed.size))
     guard try fields.flag() else { return }
-    replacement = Replacement(locator: try Locator(from: &fields), record: try PINRecord(from: &fields))
+    replacement = Replacement(
+      locator: try Locator(from: &fields), record: try PINRecord(from: &fields))
   }
 
   func write(to fields: inout FieldWriter) {
@@ -81,7 +84,9 @@ package struct Root: Sendable {
   }
 
   /// The sound copies at `home`, newest first.
-  package static func copies(in file: StoreFile, at home: Home, masterKey: Key<Master>) throws -> [Root] {
+  package static func copies(in file: StoreFile, at home: Home, masterKey: Key<Master>) throws
+    -> [Root]
+  {
     let key = key(from: masterKey)
     return try soundCopies(at: home.rootOffsets) { offset in
       try file.openSector(.root, at: offset, key: key).map(Root.init(decoding:))

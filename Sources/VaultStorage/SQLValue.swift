@@ -20,7 +20,8 @@ package enum SQLValue: Equatable, Sendable {
     case .integer(let value): sqlite3_bind_int64(statement, index, Int64(value))
     case .real(let value): sqlite3_bind_double(statement, index, value)
     case .text(let text):
-      sqlite3_bind_text64(statement, index, text, UInt64(text.utf8.count), copyNow, UInt8(SQLITE_UTF8))
+      sqlite3_bind_text64(
+        statement, index, text, UInt64(text.utf8.count), copyNow, UInt8(SQLITE_UTF8))
     case .blob(let bytes): bytes.withUnsafeBytes(bind)
     case .key(let key): key.withBytes(bind)
     }

@@ -48,7 +48,8 @@ struct Segment {
   /// Where the next run would start and how long it could be, if that is worth a run. A run of
   /// several chunks has its sectors to itself, so one chunk can be overwritten without the rest.
   func room(for wanted: Int) -> (start: Int, length: Int)? {
-    let start = wanted > Layout.chunkSize ? usedBytes.roundedUp(toMultipleOf: Layout.sectorSize) : usedBytes
+    let start =
+      wanted > Layout.chunkSize ? usedBytes.roundedUp(toMultipleOf: Layout.sectorSize) : usedBytes
     let capacity = (sectors?.count ?? Layout.slotSectors) * Layout.sectorSize
     let length = min(wanted, Layout.runLength(fitting: capacity - start))
     return length >= min(wanted, Layout.chunkSize) ? (start, length) : nil
@@ -64,7 +65,8 @@ struct Segment {
 
   /// Where in the buffer a chunk of the run is sealed, in place.
   func buffer(forChunk index: Int, of run: Run) -> UnsafeMutableRawBufferPointer {
-    worker.scratch.buffer[Range(start: start(ofChunk: index, of: run), count: run.plaintext(ofChunk: index).count)]
+    worker.scratch.buffer[
+      Range(start: start(ofChunk: index, of: run), count: run.plaintext(ofChunk: index).count)]
   }
 
   /// Seals the runs, makes all between them random, and returns the whole sectors that they fill.
@@ -102,9 +104,11 @@ struct Segment {
     for index in Run.chunks(holding: 0..<entry.run.length) {
       let chunk = buffer(forChunk: index, of: entry.run)
       try read(chunk, entry.position + index * Layout.chunkSize)
-      let tag = Range(start: start(ofChunk: index, of: entry.run) + chunk.count, count: BulkCipher.tagSize)
+      let tag = Range(
+        start: start(ofChunk: index, of: entry.run) + chunk.count, count: BulkCipher.tagSize)
       worker.scratch.cipher.seal(
-        chunk.readOnly, into: chunk, tag: worker.scratch.buffer[tag], key: entry.run.key, nonce: index)
+        chunk.readOnly, into: chunk, tag: worker.scratch.buffer[tag], key: entry.run.key,
+        nonce: index)
     }
   }
 }

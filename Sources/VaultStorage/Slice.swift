@@ -48,7 +48,9 @@ package struct Slice: Sendable {
   }
 
   /// Checks numbers that come from a catalog.
-  package init(position: Int, length: Int, start: Int, skip: Int, runLength: Int, key: DataKey?) throws {
+  package init(position: Int, length: Int, start: Int, skip: Int, runLength: Int, key: DataKey?)
+    throws
+  {
     guard let key, (1...Layout.slotSize).contains(runLength), (0..<runLength).contains(skip),
       (1...runLength - skip).contains(length), (0..<1 << 62).contains(position),
       (Run.sealedOffset(of: skip)..<Lane.sectorLimit * Layout.sectorSize).contains(start)

@@ -50,14 +50,16 @@ public enum StorageError: ExplainedError, Equatable {
         hint: "Free some space, or move the store to a larger disk.")
     case .tooLarge:
       Explanation(
-        .failed, "that is past a store's limit of \((Layout.rowLimit * Layout.rowSize).asByteCount)",
+        .failed,
+        "that is past a store's limit of \((Layout.rowLimit * Layout.rowSize).asByteCount)",
         hint: "Ask for less, or use a second store.")
     case .rootDamaged:
       Explanation(
         .damaged, "both copies of the vault's root are damaged or cut off",
         hint: "Use another copy of the store.")
     case .metadataDamaged:
-      Explanation(.damaged, "both copies of a part of the vault's catalog are damaged", hint: salvage)
+      Explanation(
+        .damaged, "both copies of a part of the vault's catalog are damaged", hint: salvage)
     case .contentDamaged:
       Explanation(
         .damaged, "its content is damaged",

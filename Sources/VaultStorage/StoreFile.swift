@@ -74,7 +74,8 @@ package final class StoreFile: Sendable {
   package func openSector<Role>(_ type: BoxType, at offset: Int, key: Key<Role>) throws
     -> SecureBytes?
   {
-    SealedBox.open(try read(Layout.sectorSize, at: offset), key: key, context: context(type, at: offset))
+    SealedBox.open(
+      try read(Layout.sectorSize, at: offset), key: key, context: context(type, at: offset))
   }
 
   func sealSector<Role>(

@@ -11,7 +11,9 @@ extension Volume {
       var weakNodes: [BlockTree.Node] = []
       try tree.forEachBlock { node, pointer in
         try job.check()
-        let sound = (0...1).count { (try? pointer.read(copy: $0, from: lane, cipher: cipher)) != nil }
+        let sound = (0...1).count {
+          (try? pointer.read(copy: $0, from: lane, cipher: cipher)) != nil
+        }
         if sound == 1 { weakNodes.append(node) }
         if sound == 0 { report.lost += 1 }
         return sound > 0
@@ -23,7 +25,9 @@ extension Volume {
     report.weakened += 2 - roots.count { $0.generation == root.generation }
     guard lane.file.isWritable else { return report }
     // A lost block of the usage map makes every commit unsafe, and so fails it.
-    if report.weakened > 0 { do { try commit(mayUseHeadroom: true) } catch _ where report.lost > 0 {} }
+    if report.weakened > 0 {
+      do { try commit(mayUseHeadroom: true) } catch _ where report.lost > 0 {}
+    }
     report.weakened += try lane.pair.mendStamps() + lane.file.writeHeaders()
     return report
   }

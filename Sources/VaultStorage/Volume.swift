@@ -30,8 +30,11 @@ package final class Volume: @unchecked Sendable {
 
   /// An empty vault in a new lane.
   package convenience init(new lane: Lane, masterKey: Key<Master>, keys: VaultKeys) throws {
-    self.init(lane: lane, masterKey: masterKey, root: Root(seat: lane.seat, keys: keys), isPublished: false)
-    for sector in lane.rootSectors { try allocator.mark(Range(start: sector, count: 1), used: true) }
+    self.init(
+      lane: lane, masterKey: masterKey, root: Root(seat: lane.seat, keys: keys), isPublished: false)
+    for sector in lane.rootSectors {
+      try allocator.mark(Range(start: sector, count: 1), used: true)
+    }
     try commit()
   }
 
@@ -44,7 +47,8 @@ package final class Volume: @unchecked Sendable {
       copies = try Root.copies(in: area.file, at: root.seat.home, masterKey: masterKey)
       root = copies.first ?? root
     }
-    self.init(lane: try area.lane(at: root.seat), masterKey: masterKey, root: root, isPublished: true)
+    self.init(
+      lane: try area.lane(at: root.seat), masterKey: masterKey, root: root, isPublished: true)
     if copies.count(where: { $0.generation == root.generation }) < 2, area.file.isWritable {
       do { try writeRoot(root) } catch { area.file.stopWriting(because: error) }
     }
@@ -53,7 +57,9 @@ package final class Volume: @unchecked Sendable {
   package var capacitySectors: Int { lane.listedSectors.reduce(0) { $0 + $1.count } }
 
   /// The sectors that content can take without the pair growing. Negative if some are owed.
-  package var freeSectors: Int { capacitySectors - allocator.usedSectors - setAside(pendingItems: 0) }
+  package var freeSectors: Int {
+    capacitySectors - allocator.usedSectors - setAside(pendingItems: 0)
+  }
 
   /// How many of the lowest free sectors content leaves to metadata. That keeps the catalog
   /// ahead of the content that it describes, so a store that is cut short still lists the rest.
@@ -62,10 +68,14 @@ package final class Volume: @unchecked Sendable {
     return 640 + (expected + Layout.slotSectors / 2) / Layout.slotSectors * Layout.slotSectors
   }
 
-  package func mark(_ sectors: Range<Int>, used: Bool) throws { try allocator.mark(sectors, used: used) }
+  package func mark(_ sectors: Range<Int>, used: Bool) throws {
+    try allocator.mark(sectors, used: used)
+  }
 
   /// Makes all changes durable at once. If this throws, the caller must `rollBack`.
-  package func commit(mayUseHeadroom: Bool = false, changing change: (inout Root) -> Void = { _ in })
+  package func commit(
+    mayUseHeadroom: Bool = false, changing change: (inout Root) -> Void = { _ in }
+  )
     throws
   {
     try lane.file.checkWritable()

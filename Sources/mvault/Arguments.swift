@@ -19,7 +19,8 @@ struct Arguments: Sendable {
     guard has(.help) || command.operandCount.contains(operands.count) else {
       let isShort = operands.count < command.operandCount.lowerBound
       // A stray word is not repeated: it may be a PIN.
-      throw misuse(isShort ? "\(command.operands[operands.count]) is missing" : "too many arguments")
+      throw misuse(
+        isShort ? "\(command.operands[operands.count]) is missing" : "too many arguments")
     }
   }
 
@@ -31,7 +32,9 @@ struct Arguments: Sendable {
 
   func number(_ option: Option) throws -> Int? {
     try text(option).map {
-      guard let number = Int($0), number >= 0 else { throw misuse("--\(option.name) needs a whole number") }
+      guard let number = Int($0), number >= 0 else {
+        throw misuse("--\(option.name) needs a whole number")
+      }
       return number
     }
   }
@@ -43,22 +46,33 @@ struct Arguments: Sendable {
   }
 
   func misuse(_ problem: String) -> CommandError {
-    CommandError(.usage, problem, hint: "Usage: \(command.usage). See 'mvault help \(command.name)'.")
+    CommandError(
+      .usage, problem, hint: "Usage: \(command.usage). See 'mvault help \(command.name)'.")
   }
 
   /// The command whose name the words start with, global options aside, and the other words.
-  private static func findCommand(in words: [[UInt8]], among commands: [Command]) throws -> (Command, ArraySlice<[UInt8]>) {
+  private static func findCommand(in words: [[UInt8]], among commands: [Command]) throws -> (
+    Command, ArraySlice<[UInt8]>
+  ) {
     var (places, index): ([Int], Int) = ([], 0)
     while index < words.count, places.count < 2, words[index].text != "--" {
-      let takesValue = Option.global.contains { $0.valueName != nil && words[index].text == "--\($0.name)" }
+      let takesValue = Option.global.contains {
+        $0.valueName != nil && words[index].text == "--\($0.name)"
+      }
       if !words[index].isOption { places.append(index) }
       index += takesValue ? 2 : 1
     }
     let named = places.map { words[$0].text }
     let wantsHelp = words.contains { ["--help", "-h"].contains($0.text) }
     let wanted = named.isEmpty ? [wantsHelp ? "help" : "welcome"] : named
-    guard let command = commands.filter({ wanted.starts(with: $0.words) }).max(by: { $0.name.count < $1.name.count }) else {
-      if wantsHelp, let help = commands.first(where: { $0.name == "help" }) { return (help, places.map { words[$0] }[...]) }
+    guard
+      let command = commands.filter({ wanted.starts(with: $0.words) }).max(by: {
+        $0.name.count < $1.name.count
+      })
+    else {
+      if wantsHelp, let help = commands.first(where: { $0.name == "help" }) {
+        return (help, places.map { words[$0] }[...])
+      }
       throw unknown(wanted, among: commands)
     }
     let own = places.prefix(command.words.count)
@@ -69,10 +83,16 @@ struct Arguments: Sendable {
     let first = words.first ?? ""
     let family = commands.filter { $0.words[0] == first }.map(\.name)
     guard family.isEmpty else {
-      return CommandError(.usage, "'\(first)' needs a second word", hint: "Use one of: \(family.joined(separator: ", ")).")
+      return CommandError(
+        .usage, "'\(first)' needs a second word",
+        hint: "Use one of: \(family.joined(separator: ", ")).")
     }
-    let guess = nearest(to: first, among: commands.map { $0.words[0] }).map { "Did you mean '\($0)'? " }
-    return CommandError(.usage, "'\(first.utf8.prefix(40).printable)' is not a command", hint: "\(guess ?? "")See 'mvault help'.")
+    let guess = nearest(to: first, among: commands.map { $0.words[0] }).map {
+      "Did you mean '\($0)'? "
+    }
+    return CommandError(
+      .usage, "'\(first.utf8.prefix(40).printable)' is not a command",
+      hint: "\(guess ?? "")See 'mvault help'.")
   }
 
   private static func nearest(to word: String, among known: [String]) -> String? {
@@ -92,22 +112,30 @@ struct Arguments: Sendable {
       }
       return
     }
-    let parts = word.dropFirst(2).split(separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
+    let parts = word.dropFirst(2).split(
+      separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
     let name = Array(parts[0])
     guard let option = known.first(where: { $0.name == name.text }) else {
-      let guess = Self.nearest(to: name.text, among: known.map(\.name)).map { " (did you mean --\($0)?)" }
-      throw misuse("--\(name.prefix(40).printable) is not an option of '\(command.name)'\(guess ?? "")")
+      let guess = Self.nearest(to: name.text, among: known.map(\.name)).map {
+        " (did you mean --\($0)?)"
+      }
+      throw misuse(
+        "--\(name.prefix(40).printable) is not an option of '\(command.name)'\(guess ?? "")")
     }
     try set(option, to: parts.dropFirst().first.map(Array.init), or: &rest)
   }
 
-  private mutating func set(_ option: Option, to attached: [UInt8]?, or rest: inout ArraySlice<[UInt8]>) throws {
+  private mutating func set(
+    _ option: Option, to attached: [UInt8]?, or rest: inout ArraySlice<[UInt8]>
+  ) throws {
     guard let valueName = option.valueName else {
       guard attached == nil else { throw misuse("--\(option.name) takes no value") }
       values[option] = []
       return
     }
-    guard let value = attached ?? rest.popFirst() else { throw misuse("--\(option.name) needs \(valueName)") }
+    guard let value = attached ?? rest.popFirst() else {
+      throw misuse("--\(option.name) needs \(valueName)")
+    }
     values[option, default: []].append(value)
   }
 }

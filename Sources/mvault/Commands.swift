@@ -2,7 +2,10 @@ extension Command {
   /// Every command, as the help groups them.
   static let groups: [(title: String, commands: [Command])] = [
     ("Start", [.welcome, .initialize, .create, .help]),
-    ("Files", [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]),
+    (
+      "Files",
+      [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]
+    ),
     ("Locking", [.unlock, .lock, .panic, .status, .shell, .log, .config, .doctor]),
     (
       "PINs and recovery",

@@ -44,7 +44,8 @@ final class Console {
 
   /// Tells the user something, on standard error.
   func note(_ line: String) {
-    try? invocation.error.write(Array((line + "\n").utf8), job: job?.isCancelled == false ? job : nil)
+    try? invocation.error.write(
+      Array((line + "\n").utf8), job: job?.isCancelled == false ? job : nil)
   }
 
   /// As `note`, but only for a person who is watching.
@@ -55,7 +56,8 @@ final class Console {
     // A reader that has seen enough is not worth a message.
     if (error as? SystemError)?.isClosedPipe == true { return 1 }
     let explanation = Explanation(of: error)
-    note("mvault: \(explanation.problem)" + (explanation.hint.map { "\nmvault: hint: \($0)" } ?? ""))
+    note(
+      "mvault: \(explanation.problem)" + (explanation.hint.map { "\nmvault: hint: \($0)" } ?? ""))
     return explanation.kind.exitStatus
   }
 
@@ -78,10 +80,13 @@ final class Console {
   func ask(_ question: String) throws -> String {
     guard let terminal = invocation.terminal else { return "" }
     try terminal.write(Array("\(question) ".utf8), job: job)
-    return (try readLine(from: terminal)?.exposed.text ?? "").split(separator: " ").joined(separator: " ")
+    return (try readLine(from: terminal)?.exposed.text ?? "").split(separator: " ").joined(
+      separator: " ")
   }
 
-  func askYesOrNo(_ question: String) throws -> Bool { ["y", "yes"].contains(try ask("\(question) [y/N]").lowercased()) }
+  func askYesOrNo(_ question: String) throws -> Bool {
+    ["y", "yes"].contains(try ask("\(question) [y/N]").lowercased())
+  }
 
   /// Clears the terminal and its scrollback.
   func clearScreen() { try? invocation.terminal?.write(Array("\u{1B}[H\u{1B}[2J\u{1B}[3J".utf8)) }

@@ -4,11 +4,15 @@ import Platform
 import VaultManager
 
 extension Context {
-  func storeInfo() throws -> StoreInfo { try StoreInfo(at: session.path, environment: session.environment) }
+  func storeInfo() throws -> StoreInfo {
+    try StoreInfo(at: session.path, environment: session.environment)
+  }
 
   /// The vault for an item command: the agent's open one, unless --pin-fd is given.
   func vault(logging: Bool = true) throws -> Vault {
-    if console.invocation.secrets == nil, let served = session.servedVault(for: request) { return served }
+    if console.invocation.secrets == nil, let served = session.servedVault(for: request) {
+      return served
+    }
     return try authorize(logging: logging).vault
   }
 
@@ -21,9 +25,13 @@ extension Context {
     let authorization = try session.store().authorize(pin)
     let vault = authorization.vault
     try session.select(vault, for: request)
-    if vault.isReadOnly { console.note("mvault: the store cannot be written, so it is open read-only") }
+    if vault.isReadOnly {
+      console.note("mvault: the store cannot be written, so it is open read-only")
+    }
     let failures = logging ? vault.recordUnlock() : 0
-    if failures > 0 { console.note("mvault: \(failures.counting("wrong PIN")) since the last unlock") }
+    if failures > 0 {
+      console.note("mvault: \(failures.counting("wrong PIN")) since the last unlock")
+    }
     return authorization
   }
 
@@ -33,7 +41,9 @@ extension Context {
     return try PIN(typed: readSecret(prompt))
   }
 
-  func readRecoveryKey() throws -> RecoveryKey { try RecoveryKey(typed: readSecret("Recovery key")) }
+  func readRecoveryKey() throws -> RecoveryKey {
+    try RecoveryKey(typed: readSecret("Recovery key"))
+  }
 
   /// Asks for a PIN to set. A person types it twice, and may try again or have one made.
   func readNewPIN(_ prompt: String, portable: Bool) throws -> PIN {
@@ -57,18 +67,24 @@ extension Context {
     throw CommandError(.usage, "no PIN was chosen, so nothing was changed")
   }
 
-  func readNewPIN(_ prompt: String) throws -> PIN { try readNewPIN(prompt, portable: session.store().info.isPortable) }
+  func readNewPIN(_ prompt: String) throws -> PIN {
+    try readNewPIN(prompt, portable: session.store().info.isPortable)
+  }
 
   func readSecret(_ prompt: String) throws -> SecureBytes {
     guard let line = try console.readSecret(prompt) else {
       let expected = arguments.command.secrets ?? "the PIN"
-      throw CommandError(.usage, "the input ended before the \(prompt)", hint: "Give one line for each of: \(expected).")
+      throw CommandError(
+        .usage, "the input ended before the \(prompt)",
+        hint: "Give one line for each of: \(expected).")
     }
     return line
   }
 
   /// Shows new recovery keys, the only time that they can be shown.
-  func show(recoveryKeys keys: [(field: String, label: String, key: RecoveryKey?)], adding extra: JSON = [:]) throws {
+  func show(
+    recoveryKeys keys: [(field: String, label: String, key: RecoveryKey?)], adding extra: JSON = [:]
+  ) throws {
     let given = keys.compactMap { field, label, key in key.map { (field, label, $0) } }
     if wantsJSON {
       try output(given.reduce(extra) { $0.adding([$1.0: $1.2.reveal()]) })
@@ -85,7 +101,9 @@ extension Context {
 
   /// Names the vault for a person who is watching, so that files do not land in the wrong one.
   func showLabel(of vault: Vault) {
-    guard console.invocation.error.isTerminal, let label = try? vault.settings().label, !label.isEmpty else { return }
+    guard console.invocation.error.isTerminal, let label = try? vault.settings().label,
+      !label.isEmpty
+    else { return }
     console.note("Vault: \(label.utf8.printable)")
   }
 

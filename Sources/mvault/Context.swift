@@ -12,14 +12,21 @@ final class Context {
   private var hasPrintedJSON = false
 
   private init(arguments: Arguments, console: Console, session: Session, request: Session.Request) {
-    (self.arguments, self.console, self.session, self.request) = (arguments, console, session, request)
+    (self.arguments, self.console, self.session, self.request) = (
+      arguments, console, session, request
+    )
   }
 
-  @Sendable static func run(_ invocation: Invocation, _ session: Session, _ job: Job, wasInterrupted: @Sendable () -> Bool) -> Int32 {
+  @Sendable static func run(
+    _ invocation: Invocation, _ session: Session, _ job: Job, wasInterrupted: @Sendable () -> Bool
+  ) -> Int32 {
     let console = Console(invocation, job: job)
     let request = session.begin(job)
     let outcome = Result {
-      try Context(arguments: Arguments(parsing: invocation.arguments), console: console, session: session, request: request).run()
+      try Context(
+        arguments: Arguments(parsing: invocation.arguments), console: console, session: session,
+        request: request
+      ).run()
     }
     // Before any message, which could block on a pipe that nobody reads while a lock waits.
     session.end(request)
@@ -45,7 +52,8 @@ final class Context {
   func filePath(_ bytes: [UInt8]) throws -> FilePath {
     guard !bytes.isEmpty else { throw arguments.misuse("a path is empty") }
     guard console.invocation.folder != nil || bytes.first == FilePath.separator else {
-      throw CommandError(.failed, "the working folder cannot be opened", hint: "Give an absolute path.")
+      throw CommandError(
+        .failed, "the working folder cannot be opened", hint: "Give an absolute path.")
     }
     return FilePath(bytes: bytes, base: console.invocation.folder)
   }
@@ -61,7 +69,8 @@ final class Context {
 
   /// Prints a list of any length, as a JSON array or through `plain`, without holding all of it.
   func outputList<Element>(
-    json: (Element) -> JSON, plain: (Element) throws -> Void, _ produce: ((Element) throws -> Void) throws -> Void
+    json: @escaping (Element) -> JSON, plain: @escaping (Element) throws -> Void,
+    _ produce: ((Element) throws -> Void) throws -> Void
   ) throws {
     guard wantsJSON else { return try produce(plain) }
     var (page, isFirst): ([JSON], Bool) = ([], true)
@@ -98,7 +107,8 @@ final class Context {
   /// Throws now if `confirm` would have nobody to ask.
   func checkCanConfirm() throws {
     guard has(.yes) || console.invocation.terminal != nil else {
-      throw CommandError(.usage, "this needs confirming, and there is no terminal", hint: "Pass --yes.")
+      throw CommandError(
+        .usage, "this needs confirming, and there is no terminal", hint: "Pass --yes.")
     }
   }
 
@@ -106,7 +116,9 @@ final class Context {
   func confirm(_ question: String, byTyping word: String? = nil) throws {
     try checkCanConfirm()
     guard !has(.yes) else { return }
-    let agrees = try word.map { try console.ask("\(question) Type '\($0)' to go on:").lowercased() == $0 } ?? console.askYesOrNo(question)
+    let agrees =
+      try word.map { try console.ask("\(question) Type '\($0)' to go on:").lowercased() == $0 }
+      ?? console.askYesOrNo(question)
     guard agrees else { throw CommandError(.failed, "not confirmed, so nothing was changed") }
   }
 

@@ -76,12 +76,15 @@ final class Dispatcher: Sendable {
     }
   }
 
-  private func runInAgent(_ invocation: Invocation, _ arguments: Arguments, job: Job) throws -> Int32? {
+  private func runInAgent(_ invocation: Invocation, _ arguments: Arguments, job: Job) throws
+    -> Int32?
+  {
     let (place, store) = (arguments.command.place, arguments.storePath)
     guard place != .caller, !arguments.has(.help) else { return nil }
     let name = try? RuntimeFolder.socketName(for: store)
     if place == .agent, let name {
-      return try AgentClient(folder: RuntimeFolder(), socketName: name).runStartingAgent(invocation, store: store, job: job)
+      return try AgentClient(folder: RuntimeFolder(), socketName: name).runStartingAgent(
+        invocation, store: store, job: job)
     }
     guard let folder = try? RuntimeFolder() else { return nil }
     if place == .everyAgent, name == nil || arguments.namedStore == nil {
@@ -91,18 +94,24 @@ final class Dispatcher: Sendable {
         _ = try AgentClient(folder: folder, socketName: other).run(quiet, job: job)
       }
     }
-    return try name.flatMap { try AgentClient(folder: folder, socketName: $0).run(invocation, job: job) }
+    return try name.flatMap {
+      try AgentClient(folder: folder, socketName: $0).run(invocation, job: job)
+    }
   }
 
   private func runHere(_ invocation: Invocation, _ arguments: Arguments, job: Job) -> Int32 {
     joinRoster()
-    return Context.run(invocation, Session(path: arguments.storePath, isPrivate: true), job) { self.lastSignal != .panic }
+    return Context.run(invocation, Session(path: arguments.storePath, isPrivate: true), job) {
+      self.lastSignal != .panic
+    }
   }
 
   private static func secrets(of arguments: Arguments) throws -> File? {
     try arguments.number(.pinFD).map { number in
       let file = File(borrowing: Int32(clamping: number), name: "descriptor \(number)")
-      guard file.isOpen else { throw arguments.misuse("--pin-fd \(number) is not an open descriptor") }
+      guard file.isOpen else {
+        throw arguments.misuse("--pin-fd \(number) is not an open descriptor")
+      }
       return file
     }
   }
@@ -116,5 +125,7 @@ final class Dispatcher: Sendable {
 extension Arguments {
   /// The store that the user chose, if any.
   var namedStore: [UInt8]? { bytes(.store) ?? Host.variable("MVAULT_STORE") }
-  var storePath: FilePath { namedStore.map { FilePath(bytes: $0) } ?? StoreEnvironment.defaultStorePath }
+  var storePath: FilePath {
+    namedStore.map { FilePath(bytes: $0) } ?? StoreEnvironment.defaultStorePath
+  }
 }

@@ -1,7 +1,9 @@
 /// The help, made from the commands' own declarations.
 enum Help {
   static var overview: String {
-    let groups = Command.groups.map { "\($0.title):\n" + table($0.commands.map { ($0.name, $0.summary) }, width: 19) }
+    let groups = Command.groups.map {
+      "\($0.title):\n" + table($0.commands.map { ($0.name, $0.summary) }, width: 19)
+    }
     return """
       mvault keeps files in private vaults. The PIN that you type chooses which one opens.
 
@@ -19,7 +21,10 @@ enum Help {
   }
 
   static func page(of command: Command) -> String {
-    var parts = ["Usage: \(command.usage) [OPTIONS]\n", command.summary.prefix(1).uppercased() + command.summary.dropFirst() + ".\n"]
+    var parts = [
+      "Usage: \(command.usage) [OPTIONS]\n",
+      command.summary.prefix(1).uppercased() + command.summary.dropFirst() + ".\n",
+    ]
     if !command.details.isEmpty { parts.append(command.details + "\n") }
     parts.append("Options:\n" + table(of: command.options + Option.global))
     if let secrets = command.secrets { parts.append("Lines for --pin-fd: \(secrets).\n") }
@@ -30,7 +35,10 @@ enum Help {
   private static func table(of options: [Option]) -> String {
     table(
       options.map { option in
-        ((option.letter.map { "-\($0), " } ?? "") + "--\(option.name)" + (option.valueName.map { " \($0)" } ?? ""), option.help)
+        (
+          (option.letter.map { "-\($0), " } ?? "") + "--\(option.name)"
+            + (option.valueName.map { " \($0)" } ?? ""), option.help
+        )
       }, width: 21)
   }
 

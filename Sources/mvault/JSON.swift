@@ -24,7 +24,9 @@ struct JSON: Encodable, ExpressibleByDictionaryLiteral {
 
   func encode(to encoder: any Encoder) throws {
     var container = encoder.container(keyedBy: Name.self)
-    for case (let name, let value?) in fields { try container.encode(value, forKey: Name(stringValue: name)) }
+    for case (let name, let value?) in fields {
+      try container.encode(value, forKey: Name(stringValue: name))
+    }
   }
 
   static func bytes(of value: some Encodable) throws -> [UInt8] {
@@ -43,7 +45,8 @@ struct JSON: Encodable, ExpressibleByDictionaryLiteral {
 extension Item {
   var json: JSON {
     let details: JSON = [
-      "kind": "\(kind)", "size": size, "modified": attributes.modified.iso8601, "mode": attributes.mode,
+      "kind": "\(kind)", "size": size, "modified": attributes.modified.iso8601,
+      "mode": attributes.mode,
     ]
     let link = kind == .link ? JSON.name("target", linkTarget) : [:]
     return JSON.name("path", path.bytes).adding(details).adding(link)

@@ -9,7 +9,9 @@ private final class ProgressBar: @unchecked Sendable {
   private var isDrawn = false
   private let (title, job, screen): (String, Job, File)
 
-  init(title: String, job: Job, screen: File) { (self.title, self.job, self.screen) = (title, job, screen) }
+  init(title: String, job: Job, screen: File) {
+    (self.title, self.job, self.screen) = (title, job, screen)
+  }
 
   func run() {
     let start = ContinuousClock.now
@@ -34,9 +36,12 @@ private final class ProgressBar: @unchecked Sendable {
   private func line(after elapsed: Duration) -> String {
     let (done, total) = (job.doneBytes, job.totalBytes)
     let speed = "\(Int(Double(done) / (elapsed / .seconds(1))).asByteCount)/s"
-    guard total > 0 else { return done > 0 ? "\(title) \(done.asByteCount), \(speed)" : "\(title)..." }
+    guard total > 0 else {
+      return done > 0 ? "\(title) \(done.asByteCount), \(speed)" : "\(title)..."
+    }
     let percent = Int(min(1, Double(done) / Double(total)) * 100)
-    let bar = String(repeating: "#", count: percent / 5) + String(repeating: ".", count: 20 - percent / 5)
+    let bar =
+      String(repeating: "#", count: percent / 5) + String(repeating: ".", count: 20 - percent / 5)
     return "\(title) [\(bar)] \(percent)% of \(total.asByteCount), \(speed)"
   }
 }

@@ -14,20 +14,31 @@ enum Quantity {
   /// "90", "30s", "5 min", "1.5h".
   static func duration(_ text: String) throws -> Duration {
     var units = ["": 1]
-    for (names, seconds) in [("s sec secs second seconds", 1), ("m min mins minute minutes", 60), ("h hr hour hours", 3600)] {
+    for (names, seconds) in [
+      ("s sec secs second seconds", 1), ("m min mins minute minutes", 60),
+      ("h hr hour hours", 3600),
+    ] {
       for name in names.split(separator: " ") { units[String(name)] = seconds }
     }
-    return .seconds(try parse(text, units: units, kind: "length of time", examples: "30s, 5m or 1h"))
+    return .seconds(
+      try parse(text, units: units, kind: "length of time", examples: "30s, 5m or 1h"))
   }
 
-  private static func parse(_ text: String, units: [String: Int], kind: String, examples: String) throws -> Int {
+  private static func parse(_ text: String, units: [String: Int], kind: String, examples: String)
+    throws -> Int
+  {
     let compact = text.lowercased().filter { !$0.isWhitespace }
     let digits = compact.prefix { $0.isASCII && ($0.isNumber || $0 == ".") }
     if let unit = units[String(compact.dropFirst(digits.count))] {
       if unit == 1, let exact = Int(digits) { return exact }
-      if let number = Double(digits), let value = Int(exactly: (number * Double(unit)).rounded(.up)) { return value }
+      if let number = Double(digits), let value = Int(exactly: (number * Double(unit)).rounded(.up))
+      {
+        return value
+      }
     }
-    throw CommandError(.usage, "'\(text.utf8.prefix(40).printable)' is not a \(kind)", hint: "Write it like \(examples).")
+    throw CommandError(
+      .usage, "'\(text.utf8.prefix(40).printable)' is not a \(kind)",
+      hint: "Write it like \(examples).")
   }
 }
 
@@ -35,7 +46,8 @@ extension Duration {
   /// In the largest unit that keeps it whole, as `Quantity.duration` reads it.
   var shortText: String {
     let seconds = secondsRoundedUp
-    let (unit, letter) = [(3600, "h"), (60, "m")].first { seconds > 0 && seconds % $0.0 == 0 } ?? (1, "s")
+    let (unit, letter) =
+      [(3600, "h"), (60, "m")].first { seconds > 0 && seconds % $0.0 == 0 } ?? (1, "s")
     return "\(seconds / unit)\(letter)"
   }
 }

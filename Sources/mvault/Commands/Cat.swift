@@ -8,7 +8,8 @@ extension Option {
 
 extension Command {
   static let cat = Command(
-    name: "cat", summary: "write a file to standard output", operands: ["PATH"], options: [.offset, .length],
+    name: "cat", summary: "write a file to standard output", operands: ["PATH"],
+    options: [.offset, .length],
     secrets: "the PIN", examples: ["cat notes/today.txt", "cat film.mp4 --offset 1M --length 4096"]
   ) { context in
     if context.wantsJSON { throw context.arguments.misuse("a file's content is not JSON") }
@@ -16,15 +17,24 @@ extension Command {
     let length = try context.arguments.text(.length).map(Quantity.bytes) ?? .max
     let (vault, output) = (try context.vault(), context.console.invocation.output)
     func write(job: Job) throws {
-      try vault.read(context.vaultPaths[0], range: Range(start: start, count: min(length, .max - start)), job: job) {
+      try vault.read(
+        context.vaultPaths[0], range: Range(start: start, count: min(length, .max - start)),
+        job: job
+      ) {
         try output.write($0, job: job)
       }
     }
     do {
       // A bar would mix with the content on a terminal, or with the screen of a pager.
-      if try output.status().kind == .file { try context.withProgress("Reading", write) } else { try write(job: context.job) }
+      if try output.status().kind == .file {
+        try context.withProgress("Reading", write)
+      } else {
+        try write(job: context.job)
+      }
     } catch StorageError.contentDamaged {
-      context.reportSkipped([Skipped(name: context.vaultPaths[0].description, error: StorageError.contentDamaged)], as: "cannot read")
+      context.reportSkipped(
+        [Skipped(name: context.vaultPaths[0].description, error: StorageError.contentDamaged)],
+        as: "cannot read")
     }
   }
 }

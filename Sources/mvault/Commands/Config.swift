@@ -21,14 +21,17 @@ private struct Setting: Sendable {
         context.session.setTimeout(timeout)
       }),
     Setting(
-      name: "report-wrong-pins", help: "on or off, for the whole store: whoever unlocks next is told",
+      name: "report-wrong-pins",
+      help: "on or off, for the whole store: whoever unlocks next is told",
       read: { try $0.store.info.reportsWrongPINs() ? "on" : "off" },
       write: { vault, text, _ in try vault.store.info.setReportsWrongPINs(isOn(text)) }),
   ]
 
   static func named(_ name: String) throws -> Setting {
     guard let setting = all.first(where: { $0.name == name.lowercased() }) else {
-      throw CommandError(.usage, "there is no setting '\(name.utf8.printable)'", hint: "Use one of: \(all.map(\.name).joined(separator: ", ")).")
+      throw CommandError(
+        .usage, "there is no setting '\(name.utf8.printable)'",
+        hint: "Use one of: \(all.map(\.name).joined(separator: ", ")).")
     }
     return setting
   }
@@ -42,16 +45,22 @@ private struct Setting: Sendable {
 
 extension Command {
   static let config = Command(
-    name: "config", summary: "show or change the vault's settings", operands: ["[NAME]", "[VALUE]"], secrets: "the PIN",
-    details: "Settings:\n" + Setting.all.map { "  \($0.name.padded(to: 18)) \($0.help)" }.joined(separator: "\n"),
+    name: "config", summary: "show or change the vault's settings",
+    operands: ["[NAME]", "[VALUE]"], secrets: "the PIN",
+    details: "Settings:\n"
+      + Setting.all.map { "  \($0.name.padded(to: 18)) \($0.help)" }.joined(separator: "\n"),
     examples: ["config", "config timeout 15m", "config label Private"]
   ) { context in
     let chosen = try context.operands.first.map { try Setting.named($0.text) }
     let vault = try context.vault()
     if context.operands.count == 2 { try chosen?.write(vault, context.operands[1].text, context) }
-    let values = try (chosen.map { [$0] } ?? Setting.all).map { (name: $0.name, value: try $0.read(vault)) }
+    let values = try (chosen.map { [$0] } ?? Setting.all).map {
+      (name: $0.name, value: try $0.read(vault))
+    }
     try context.output(
       Dictionary(uniqueKeysWithValues: values),
-      lines: context.operands.count == 2 ? [] : values.map { (chosen == nil ? $0.name.padded(to: 19) : "") + $0.value.utf8.printable })
+      lines: context.operands.count == 2
+        ? []
+        : values.map { (chosen == nil ? $0.name.padded(to: 19) : "") + $0.value.utf8.printable })
   }
 }

@@ -3,7 +3,8 @@ import VaultManager
 
 extension Command {
   static let create = Command(
-    name: "create", summary: "add an independent vault, such as a partner's", options: Option.forNewVault,
+    name: "create", summary: "add an independent vault, such as a partner's",
+    options: Option.forNewVault,
     secrets: "the new PIN, then the decoy PIN with --decoy",
     details: "It needs no other vault's PIN, and no other vault can see into it.",
     examples: ["create", "create --single --size 500M"]
@@ -11,6 +12,7 @@ extension Command {
     let info = try context.storeInfo()
     try info.checkReady()
     let vault = try context.readNewVault(cost: info.cost, binding: info.binding())
-    try context.show(context.withProgress("Creating") { try context.session.store().createVault(vault, job: $0) })
+    try context.show(
+      context.withProgress("Creating") { try context.session.store().createVault(vault, job: $0) })
   }
 }

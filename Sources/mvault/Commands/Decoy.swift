@@ -3,7 +3,8 @@ import VaultManager
 
 extension Command {
   static let decoyCreate = Command(
-    name: "decoy create", summary: "give a vault a new, empty decoy", options: [.allowWeakPIN], secrets: "the PIN, the decoy PIN",
+    name: "decoy create", summary: "give a vault a new, empty decoy", options: [.allowWeakPIN],
+    secrets: "the PIN, the decoy PIN",
     details: """
       The vault moves into new space beside its decoy, and keeps its PINs and recovery key.
       Its old space stays in the store until 'mvault repack'. Run this inside 'mvault shell',

@@ -2,12 +2,14 @@ import Platform
 import VaultManager
 
 extension Option {
-  fileprivate static let permanent = Option("permanent", "also burn the recovery key; only a blob brings it back")
+  fileprivate static let permanent = Option(
+    "permanent", "also burn the recovery key; only a blob brings it back")
 }
 
 extension Command {
   static let duressSet = Command(
-    name: "duress set", summary: "add a PIN that opens the decoy and burns the real PINs", options: [.permanent, .allowWeakPIN],
+    name: "duress set", summary: "add a PIN that opens the decoy and burns the real PINs",
+    options: [.permanent, .allowWeakPIN],
     secrets: "the real PIN, the decoy PIN, the duress PIN",
     details: """
       Once the duress PIN is used, the real PIN is simply wrong, until 'mvault recover'.
@@ -30,12 +32,15 @@ extension Command {
       \(effect.wayBack)
       """)
     try context.confirm("Arm it?")
-    try real.armDuressPIN(pin, opening: decoy, effect: effect, unlike: [realPIN, decoyPIN], allowWeak: context.has(.allowWeakPIN))
+    try real.armDuressPIN(
+      pin, opening: decoy, effect: effect, unlike: [realPIN, decoyPIN],
+      allowWeak: context.has(.allowWeakPIN))
     context.console.remark("Armed. 'mvault duress check' tests it without setting it off.")
   }
 
   static let duressCheck = Command(
-    name: "duress check", summary: "test a duress PIN without setting it off", secrets: "the real PIN, the duress PIN",
+    name: "duress check", summary: "test a duress PIN without setting it off",
+    secrets: "the real PIN, the duress PIN",
     details: "Exits with 0 if it is armed against this vault.", examples: ["duress check"]
   ) { context in
     let real = try context.authorize("Real PIN", logging: false)
@@ -47,10 +52,12 @@ extension Command {
   }
 
   static let duressClear = Command(
-    name: "duress clear", summary: "turn a duress PIN into an ordinary decoy PIN", secrets: "the real PIN, the duress PIN",
+    name: "duress clear", summary: "turn a duress PIN into an ordinary decoy PIN",
+    secrets: "the real PIN, the duress PIN",
     examples: ["duress clear"]
   ) { context in
-    try context.authorize("Real PIN", logging: false).disarmDuressPIN(context.readCurrentPIN("Duress PIN"))
+    try context.authorize("Real PIN", logging: false).disarmDuressPIN(
+      context.readCurrentPIN("Duress PIN"))
     context.console.note("The duress PIN is disarmed. It still opens the decoy.")
   }
 }
@@ -59,7 +66,8 @@ extension DuressEffect {
   fileprivate var wayBack: String {
     switch self {
     case .burnsPINs: "After its use, only the recovery key brings that vault back."
-    case .permanent: "After its use, only a blob from 'mvault recovery export', with its key, brings that vault back."
+    case .permanent:
+      "After its use, only a blob from 'mvault recovery export', with its key, brings that vault back."
     }
   }
 }
@@ -68,8 +76,10 @@ extension Vault {
   /// Enough for a person to tell which vault this is.
   func sketch() throws -> String {
     let (label, count) = (try settings().label, try statistics().items)
-    let names = try catalog.read { try catalog.children(of: 0, at: .root, limit: 4) }.map(\.path.description)
+    let names = try catalog.read { try catalog.children(of: 0, at: .root, limit: 4) }.map(
+      \.path.description)
     let some = names.prefix(3).joined(separator: ", ") + (names.count > 3 ? ", ..." : "")
-    return (label.isEmpty ? "" : "'\(label.utf8.printable)', ") + count.counting("item") + (names.isEmpty ? "" : " (\(some))")
+    return (label.isEmpty ? "" : "'\(label.utf8.printable)', ") + count.counting("item")
+      + (names.isEmpty ? "" : " (\(some))")
   }
 }

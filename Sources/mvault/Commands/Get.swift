@@ -2,12 +2,14 @@ import Platform
 import VaultManager
 
 extension Option {
-  static let out = Option("out", letter: "o", value: "DIR", "the folder to write into; it is made if missing")
+  static let out = Option(
+    "out", letter: "o", value: "DIR", "the folder to write into; it is made if missing")
 }
 
 extension Command {
   static let get = Command(
-    name: "get", summary: "copy items out of the vault", operands: ["PATH..."], options: [.out, .replace],
+    name: "get", summary: "copy items out of the vault", operands: ["PATH..."],
+    options: [.out, .replace],
     secrets: "the PIN",
     details: """
       Each comes out under its last name; '/' is everything. The copies are not encrypted.
@@ -15,7 +17,9 @@ extension Command {
       """,
     examples: ["get passport.pdf --out .", "get / --out restored"]
   ) { context in
-    guard let folder = try context.filePath(.out) else { throw context.arguments.misuse("--out DIR is missing") }
+    guard let folder = try context.filePath(.out) else {
+      throw context.arguments.misuse("--out DIR is missing")
+    }
     let vault = try context.vault()
     let report = try context.withProgress("Copying") {
       try vault.export(context.vaultPaths, to: folder, replacing: context.has(.replace), job: $0)

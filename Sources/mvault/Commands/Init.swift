@@ -10,9 +10,11 @@ extension Option {
   static let forNewVault = [decoy, single, size, label, decoyLabel, allowWeakPIN]
 
   static let keyFile = Option("key-file", value: "PATH", "keep the device secret in this file")
-  fileprivate static let portable = Option("portable", "open on any machine; needs long passphrases")
+  fileprivate static let portable = Option(
+    "portable", "open on any machine; needs long passphrases")
   fileprivate static let noTPM = Option("no-tpm", "do not bind PINs to a TPM")
-  fileprivate static let kdfMemory = Option("kdf-memory", value: "MIB", "Argon2id memory (default 256)")
+  fileprivate static let kdfMemory = Option(
+    "kdf-memory", value: "MIB", "Argon2id memory (default 256)")
   fileprivate static let kdfPasses = Option("kdf-passes", value: "N", "Argon2id passes (default 4)")
 }
 
@@ -26,7 +28,9 @@ extension Command {
       gives a thief nothing to guess at. On a terminal, init always asks about a decoy, so
       your shell's history need not show that you have one.
       """,
-    examples: ["init", "init --size 2G --label Private", "init --portable --store /media/usb/store.mvault"],
+    examples: [
+      "init", "init --size 2G --label Private", "init --portable --store /media/usb/store.mvault",
+    ],
     place: .caller
   ) { context in
     let (arguments, path) = (context.arguments, context.session.path)
@@ -34,7 +38,9 @@ extension Command {
     let cost = try KDFCost(
       memoryMiB: arguments.number(.kdfMemory) ?? KDFCost.standard.memoryMiB,
       passes: arguments.number(.kdfPasses) ?? KDFCost.standard.passes)
-    let binding = try context.filePath(.keyFile).map(Binding.keyFile) ?? (context.has(.portable) ? .portable : .device)
+    let binding =
+      try context.filePath(.keyFile).map(Binding.keyFile)
+      ?? (context.has(.portable) ? .portable : .device)
     guard !path.exists else { throw StoreError.exists(path: path.description) }
     let vault = try context.readNewVault(cost: cost, binding: binding)
     let keys = try context.withProgress("Creating") {
@@ -53,16 +59,22 @@ extension Context {
     if console.isInteractive {
       console.note(vault.pin.strength(cost: cost, binding: binding))
       if !wantsDecoy, !has(.single) {
-        wantsDecoy = try console.askYesOrNo("Add a decoy: a second vault to open if someone forces you?")
+        wantsDecoy = try console.askYesOrNo(
+          "Add a decoy: a second vault to open if someone forces you?")
       }
     }
     if wantsDecoy { vault.decoyPIN = try readNewPIN("Decoy PIN", portable: binding.isPortable) }
     (vault.isSingle, vault.size, vault.allowWeakPINs) = (has(.single), size, has(.allowWeakPIN))
-    (vault.label, vault.decoyLabel) = (arguments.text(.label) ?? "", arguments.text(.decoyLabel) ?? "")
+    (vault.label, vault.decoyLabel) = (
+      arguments.text(.label) ?? "", arguments.text(.decoyLabel) ?? ""
+    )
     return vault
   }
 
   func show(_ keys: RecoveryKeys) throws {
-    try show(recoveryKeys: [("recoveryKey", "Recovery key", keys.vault), ("decoyRecoveryKey", "Decoy's recovery key", keys.decoy)])
+    try show(recoveryKeys: [
+      ("recoveryKey", "Recovery key", keys.vault),
+      ("decoyRecoveryKey", "Decoy's recovery key", keys.decoy),
+    ])
   }
 }

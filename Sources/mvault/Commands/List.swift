@@ -2,19 +2,22 @@ import Platform
 import VaultManager
 
 extension Option {
-  fileprivate static let recursive = Option("recursive", letter: "R", "list everything below, by full path")
+  fileprivate static let recursive = Option(
+    "recursive", letter: "R", "list everything below, by full path")
   static let long = Option("long", letter: "l", "show mode, size and time")
   static let null = Option("null", letter: "0", "end each name with NUL, not a line break")
 }
 
 extension Command {
   static let list = Command(
-    name: "ls", summary: "list a folder of the vault", operands: ["[PATH]"], options: [.recursive, .long, .null],
+    name: "ls", summary: "list a folder of the vault", operands: ["[PATH]"],
+    options: [.recursive, .long, .null],
     secrets: "the PIN", examples: ["ls", "ls -l Photos", "ls -R --json"]
   ) { context in
     let (path, isRecursive) = (context.vaultPaths.first ?? .root, context.has(.recursive))
     let vault = try context.vault()
-    try context.outputItems(named: { isRecursive || $0.path == path ? $0.path.bytes : $0.path.name }) {
+    try context.outputItems(named: { isRecursive || $0.path == path ? $0.path.bytes : $0.path.name }
+    ) {
       try vault.forEachItem(in: path, recursively: isRecursive, $0)
     }
   }
@@ -22,14 +25,18 @@ extension Command {
 
 extension Context {
   /// Prints items as `ls` does.
-  func outputItems(named name: (Item) -> [UInt8], _ produce: ((Item) throws -> Void) throws -> Void) throws {
+  func outputItems(
+    named name: @escaping (Item) -> [UInt8], _ produce: ((Item) throws -> Void) throws -> Void
+  ) throws {
     let (isLong, end) = (has(.long), has(.null) ? 0 : UInt8(ascii: "\n"))
     try outputList(
       json: \.json,
-      plain: { item in
+      plain: { [console] item in
         if isLong {
           let size = console.isOutputTerminal ? item.size.asByteCount : String(item.size)
-          try console.write("\(item.modeText) \(size.padded(to: 11, alignRight: true)) \(item.attributes.modified.local) ".utf8)
+          try console.write(
+            "\(item.modeText) \(size.padded(to: 11, alignRight: true)) \(item.attributes.modified.local) "
+              .utf8)
         }
         var line = console.shown(name(item))
         if item.kind == .folder { line.append(FilePath.separator) }

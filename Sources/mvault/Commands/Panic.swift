@@ -8,7 +8,9 @@ extension Command {
     examples: ["panic"], place: .caller
   ) { context in
     guard try Dispatcher.shared.stopOthers(grace: .milliseconds(40)) else {
-      throw CommandError(.failed, "an mvault process is killed, but still waits for a disk", hint: "To be sure, turn the machine off.")
+      throw CommandError(
+        .failed, "an mvault process is killed, but still waits for a disk",
+        hint: "To be sure, turn the machine off.")
     }
     try context.output(["unlocked": false] as JSON)
   }

@@ -3,7 +3,8 @@ import VaultManager
 
 extension Command {
   static let reserve = Command(
-    name: "reserve", summary: "grow the store until the vault has this much free", operands: ["SIZE"],
+    name: "reserve", summary: "grow the store until the vault has this much free",
+    operands: ["SIZE"],
     secrets: "the PIN",
     details: "Later imports are faster, and do not change the store's size. It leaves no record.",
     examples: ["reserve 2G"]

@@ -3,14 +3,17 @@ import VaultManager
 
 extension Command {
   static let send = Command(
-    name: "send", summary: "copy or move items to another vault", operands: ["PATH..."], options: [.to, .move, .replace],
+    name: "send", summary: "copy or move items to another vault", operands: ["PATH..."],
+    options: [.to, .move, .replace],
     secrets: "the PIN, then the other vault's PIN",
     details: "No plaintext reaches the disk, and neither vault logs that it happened.",
     examples: ["send Photos/holiday", "send --move letter.pdf --to documents"]
   ) { context in
     let vault = try context.vault()
     _ = try context.vaultPaths.map(vault.item(at:))
-    let other = try context.session.store().authorize(context.readCurrentPIN("PIN of the other vault")).vault
+    let other = try context.session.store().authorize(
+      context.readCurrentPIN("PIN of the other vault")
+    ).vault
     // To the other vault this is an ordinary unlock and add.
     if other !== vault { other.recordUnlock() }
     context.showLabel(of: other)

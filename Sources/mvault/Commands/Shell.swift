@@ -4,7 +4,8 @@ import VaultManager
 
 extension Command {
   static let shell = Command(
-    name: "shell", summary: "a prompt for mvault commands that keeps no history", secrets: "the PIN",
+    name: "shell", summary: "a prompt for mvault commands that keeps no history",
+    secrets: "the PIN",
     details: """
       Tab completes commands and the vault's paths. Leaving it, with 'exit' or Ctrl-D, locks
       the vault and clears the screen and its scrollback.
@@ -34,7 +35,9 @@ private struct Shell {
     let editor = LineEditor(completer: completions)
     while [nil, .interrupt].contains(Dispatcher.shared.lastSignal) {
       do {
-        guard let line = try Dispatcher.shared.withJob(editor.readLine), handle(line) else { return }
+        guard let line = try Dispatcher.shared.withJob(editor.readLine), handle(line) else {
+          return
+        }
       } catch is Job.Cancelled {
         context.console.note("")
       }
@@ -65,9 +68,12 @@ private struct Shell {
   }
 
   /// The output of a command that may ask nothing. Nil if it fails.
-  private func capture(_ command: String, _ option: String? = nil, _ operand: [UInt8]? = nil) -> [UInt8]? {
+  private func capture(_ command: String, _ option: String? = nil, _ operand: [UInt8]? = nil)
+    -> [UInt8]?
+  {
     let words = [Array(command.utf8), option.map { Array($0.utf8) }, operand].compactMap { $0 }
-    guard let file = try? File.inMemory(), let errors = try? File.inMemory(), run(words, into: file, errors: errors) == 0,
+    guard let file = try? File.inMemory(), let errors = try? File.inMemory(),
+      run(words, into: file, errors: errors) == 0,
       var bytes = try? [UInt8](repeating: 0, count: file.status().size)
     else { return nil }
     return (try? bytes.withUnsafeMutableBytes { try file.read(into: $0, at: 0) }).map { _ in bytes }
@@ -79,17 +85,24 @@ private struct Shell {
     guard let command = Command.all.first(where: { before.starts(with: $0.words) }) else {
       return Set(next.map { $0.words[before.count] }).sorted().map { Array($0.utf8) }
     }
-    if word.first == UInt8(ascii: "-") { return (command.options + Option.global).map { Array("--\($0.name)".utf8) } }
+    if word.first == UInt8(ascii: "-") {
+      return (command.options + Option.global).map { Array("--\($0.name)".utf8) }
+    }
     let folder = word.lastIndex(of: FilePath.separator).map { Array(word[...$0]) } ?? []
-    let isOutside = before.last == "--out" || (command.name == "add" && !["--to", "--as"].contains(before.last))
-    let names = isOutside ? Self.files(in: folder) : capture("ls", "--null", "/".utf8 + folder)?.split(separator: 0).map(Array.init)
+    let isOutside =
+      before.last == "--out" || (command.name == "add" && !["--to", "--as"].contains(before.last))
+    let names =
+      isOutside
+      ? Self.files(in: folder)
+      : capture("ls", "--null", "/".utf8 + folder)?.split(separator: 0).map(Array.init)
     return (names ?? []).map { folder + $0 }
   }
 
   private static func files(in folder: [UInt8]) -> [[UInt8]]? {
     let path = FilePath(bytes: expandingHome(folder + ".".utf8))
     return try? path.open(.folder).names().map { name in
-      (try? path.appending(name).status(followingLink: true).kind) == .folder ? name + "/".utf8 : name
+      (try? path.appending(name).status(followingLink: true).kind) == .folder
+        ? name + "/".utf8 : name
     }
   }
 

@@ -3,7 +3,8 @@ import VaultManager
 
 extension Command {
   static let stats = Command(
-    name: "stats", summary: "show how full the vault is", secrets: "the PIN", examples: ["stats", "stats --json"]
+    name: "stats", summary: "show how full the vault is", secrets: "the PIN",
+    examples: ["stats", "stats --json"]
   ) { context in
     let statistics = try context.vault().statistics()
     try context.output(
@@ -17,5 +18,10 @@ extension Command {
 }
 
 extension Vault.Statistics {
-  var json: JSON { ["items": items, "usedBytes": usedBytes, "freeBytes": freeBytes, "capacityBytes": capacityBytes] }
+  var json: JSON {
+    [
+      "items": items, "usedBytes": usedBytes, "freeBytes": freeBytes,
+      "capacityBytes": capacityBytes,
+    ]
+  }
 }

@@ -4,12 +4,16 @@ import VaultManager
 extension Command {
   static let welcome = Command(
     name: "welcome", summary: "be guided through a first vault",
-    details: "This is what 'mvault' does when it is given no command.", examples: ["welcome"], place: .caller
+    details: "This is what 'mvault' does when it is given no command.", examples: ["welcome"],
+    place: .caller
   ) { context in
     let (console, path) = (context.console, context.session.path)
     guard console.isInteractive, !path.exists else {
-      let state = path.exists ? "Your store is \(path)." : "There is no store yet. Make one with 'mvault init'."
-      return try context.output(["store": path.description, "exists": path.exists] as JSON, lines: [state, "", nextSteps])
+      let state =
+        path.exists
+        ? "Your store is \(path)." : "There is no store yet. Make one with 'mvault init'."
+      return try context.output(
+        ["store": path.description, "exists": path.exists] as JSON, lines: [state, "", nextSteps])
     }
     console.note(
       """
@@ -19,7 +23,8 @@ extension Command {
 
       """)
     try Command.initialize.run(context)
-    _ = try console.ask("\nPress Enter when you have written it down, and the screen will be cleared.")
+    _ = try console.ask(
+      "\nPress Enter when you have written it down, and the screen will be cleared.")
     console.clearScreen()
     try console.print("Your vault is ready.\n\n" + nextSteps)
   }

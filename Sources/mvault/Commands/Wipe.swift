@@ -2,13 +2,16 @@ import Platform
 import VaultManager
 
 extension Option {
-  fileprivate static let all = Option("all", "destroy the whole store, with every vault; needs no PIN")
+  fileprivate static let all = Option(
+    "all", "destroy the whole store, with every vault; needs no PIN")
 }
 
 extension Command {
   static let wipe = Command(
-    name: "wipe", summary: "destroy a vault for good", options: [.all], secrets: "the PIN (none with --all)",
-    details: "No PIN, recovery key or blob opens it afterwards. Other vaults are not touched.", examples: ["wipe", "wipe --all"]
+    name: "wipe", summary: "destroy a vault for good", options: [.all],
+    secrets: "the PIN (none with --all)",
+    details: "No PIN, recovery key or blob opens it afterwards. Other vaults are not touched.",
+    examples: ["wipe", "wipe --all"]
   ) { context in
     try context.checkCanConfirm()
     if context.has(.all) { return try wipeStore(context) }
@@ -30,7 +33,8 @@ extension Command {
       info.isPortable
       ? "It is portable, so copies of it elsewhere still open."
       : "Its device secret goes too, so every copy of the store loses its PINs as well."
-    context.console.note("This destroys \(info.path), with every vault in it, whoever owns it.\n\(copies)")
+    context.console.note(
+      "This destroys \(info.path), with every vault in it, whoever owns it.\n\(copies)")
     try context.confirm("Nothing brings it back.", byTyping: "wipe")
     context.session.lock(.requested, by: context.request)
     try context.withProgress("Overwriting", context.session.store().destroy)
