@@ -23,6 +23,8 @@ let package = Package(
     .target(name: "VaultManager", dependencies: ["VaultStorage"]),
     .target(name: "VaultAgent", dependencies: ["VaultManager"]),
     .executableTarget(name: "mvault", dependencies: ["VaultAgent", "CEdit"]),
+
+    .testTarget(name: "MvaultTests", dependencies: ["mvault"]),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -138,6 +138,7 @@ package final class Importer {
   }
 
   /// Adds a stream, up to its end or `size`. `read` fills a buffer, unless the stream ends.
+  @inline(never)  // Swift 6.3's optimizer crashes when it inlines this.
   package func addStream(
     _ name: [UInt8], size: Int? = nil, in folder: Folder, attributes: Item.Attributes,
     completion: Completion? = nil, read: (UnsafeMutableRawBufferPointer) throws -> Int
