@@ -9,9 +9,11 @@ let package = Package(
   ],
   targets: [
     .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
+    .systemLibrary(name: "CArchive", providers: [.apt(["libarchive-dev"])]),
     .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CEdit", providers: [.apt(["libedit-dev"])]),
     .systemLibrary(name: "CLinux"),
+    .systemLibrary(name: "CMagic", providers: [.apt(["libmagic-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
     .systemLibrary(name: "CUnistring", providers: [.apt(["libunistring-dev"])]),
@@ -20,7 +22,7 @@ let package = Package(
     .target(name: "CryptoLayer", dependencies: ["Platform", "CArgon2", "CCrypto", "CSodium"]),
     .target(name: "LockPolicy", dependencies: ["CryptoLayer", "CUnistring"]),
     .target(name: "VaultStorage", dependencies: ["LockPolicy", "CSQLite"]),
-    .target(name: "VaultManager", dependencies: ["VaultStorage"]),
+    .target(name: "VaultManager", dependencies: ["VaultStorage", "CArchive", "CMagic"]),
     .target(name: "VaultAgent", dependencies: ["VaultManager"]),
     .executableTarget(name: "mvault", dependencies: ["VaultAgent", "CEdit"]),
 

@@ -9,6 +9,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+void *memmem(const void *haystack, size_t size, const void *needle, size_t length);
+
 static const int linux_o_direct = __O_DIRECT;
 static const int linux_o_path = __O_PATH;
 

@@ -56,29 +56,35 @@ extension Catalog {
   package func makeFolders(_ path: VaultPath) throws -> Item {
     try path.check()
     return try path.names.reduce(Item.root) { parent, name in
-      let new = Item(new: .folder, at: parent.path.appending(name), attributes: .newFolder)
-      let folder = try insert(new, in: parent) ? new : child(name, of: parent)
+      var new = Item(new: .folder, at: parent.path.appending(name), attributes: .newFolder)
+      let folder = try insert(&new, in: parent) ? new : child(name, of: parent)
       guard let folder, folder.kind == .folder else { throw ItemError.notAFolder(new.path) }
       return folder
     }
   }
 
-  /// False, with nothing changed, if the name is taken.
-  package func insert(_ item: Item, in folder: Item) throws -> Bool {
+  /// Gives the item its ID. False, with nothing changed, if the name is taken.
+  package func insert(_ item: inout Item, in folder: Item) throws -> Bool {
+    item.id = try shelves.drawID()
     let modified = item.attributes.modified
     try database.run(
       "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", .integer(folder.id),
       .blob(item.path.name), .integer(item.id), .integer(item.kind.rawValue), .integer(item.size),
       .integer(item.attributes.mode), .integer(modified.seconds), .integer(modified.nanoseconds),
       .integer(item.added.seconds), item.kind == .link ? .blob(item.linkTarget) : .null)
-    totalsChange.items += database.changedRows
-    return database.changedRows == 1
+    guard database.changedRows == 1 else { return false }
+    totalsChange.items += 1
+    shelves.count(item.id, as: 1)
+    if item.kind == .file { shelves.needsExamining(item.id) }
+    try index.change(SearchText(item.path.name), of: item.id, field: .name, adding: true)
+    return true
   }
 
   /// Gives an item new content or a new target, and keeps its identity.
   package func replace(_ old: Item, with new: Item) throws {
     var budget = Int.max
     try removeSlices(of: old.id, budget: &budget)
+    try contentChanged(old.id)
     let modified = new.attributes.modified
     try database.run(
       "UPDATE items SET kind = ?, size = ?, mode = ?, modified = ?, modified_ns = ?, target = ? WHERE id = ?",
@@ -88,6 +94,8 @@ extension Catalog {
   }
 
   package func move(_ item: Item, to parent: Int, as name: [UInt8]) throws {
+    guard try unindexName(of: item.id) else { return }
+    try index.change(SearchText(name), of: item.id, field: .name, adding: true)
     try database.run(
       "UPDATE items SET parent = ?, name = ? WHERE id = ?", .integer(parent), .blob(name),
       .integer(item.id))
@@ -118,10 +126,22 @@ extension Catalog {
     }
     try removeSlices(of: item.id, budget: &budget)
     guard budget > 0 else { return false }
-    try database.run("DELETE FROM items WHERE id = ?", .integer(item.id))
-    totalsChange.items -= database.changedRows
     budget -= 1
+    guard try unindexName(of: item.id) else { return true }
+    try forget(item.id)
+    try database.run("DELETE FROM items WHERE id = ?", .integer(item.id))
+    totalsChange.items -= 1
+    shelves.count(item.id, as: -1)
     return true
+  }
+
+  /// Goes by the catalog, since the caller's item may be older. False if it is gone.
+  private func unindexName(of id: Int) throws -> Bool {
+    let name = try database.first("SELECT name FROM items WHERE id = ?", .integer(id)) {
+      $0.blob(0)
+    }
+    if let name { try index.change(SearchText(name), of: id, field: .name, adding: false) }
+    return name != nil
   }
 }
 

@@ -3,7 +3,7 @@ import VaultStorage
 
 /// A vault's tables. Every method must run inside `read` or `write`.
 ///
-/// Unchecked: the volume's monitor guards `totalsChange`.
+/// Unchecked: the volume's monitor guards `totalsChange`, `shelves` and `index`.
 package final class Catalog: @unchecked Sendable {
   private static let schema = """
     CREATE TABLE items (
@@ -18,13 +18,42 @@ package final class Catalog: @unchecked Sendable {
     CREATE TABLE totals (items INTEGER NOT NULL, bytes INTEGER NOT NULL);
     CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
     CREATE TABLE log (time INTEGER PRIMARY KEY, event TEXT NOT NULL, detail TEXT NOT NULL);
+    CREATE TABLE shelves (
+      number INTEGER PRIMARY KEY, items INTEGER NOT NULL, examined INTEGER NOT NULL);
+    CREATE TABLE details (
+      item INTEGER PRIMARY KEY, type TEXT NOT NULL, category TEXT NOT NULL, taken INTEGER,
+      sha256 BLOB);
+    CREATE INDEX details_by_category ON details (category);
+    CREATE TABLE tags (
+      item INTEGER NOT NULL, caseless TEXT NOT NULL, name TEXT NOT NULL,
+      PRIMARY KEY (item, caseless)) WITHOUT ROWID;
+    CREATE INDEX tags_by_name ON tags (caseless);
+    CREATE TABLE properties (
+      item INTEGER NOT NULL, name TEXT NOT NULL, value NOT NULL,
+      PRIMARY KEY (item, name)) WITHOUT ROWID;
+    CREATE INDEX properties_by_name ON properties (name, value);
+    CREATE TABLE attachments (
+      note INTEGER NOT NULL, item INTEGER NOT NULL, PRIMARY KEY (note, item)) WITHOUT ROWID;
+    CREATE INDEX attachments_by_item ON attachments (item);
+    CREATE TABLE texts (
+      id INTEGER PRIMARY KEY, item INTEGER NOT NULL, source TEXT NOT NULL, folded BLOB NOT NULL,
+      UNIQUE (item, source));
+    CREATE TABLE grams (
+      shelf INTEGER NOT NULL, gram INTEGER NOT NULL, buckets BLOB NOT NULL,
+      PRIMARY KEY (shelf, gram)) WITHOUT ROWID;
     INSERT INTO totals VALUES (0, 0);
     """
 
   package let database: Database
   var totalsChange = (items: 0, bytes: 0)
 
-  init(volume: Volume) throws { database = try Database(volume: volume) }
+  let shelves: Shelves
+  let index: SearchIndex
+
+  init(volume: Volume) throws {
+    database = try Database(volume: volume)
+    (shelves, index) = (Shelves(database: database), SearchIndex(database: database))
+  }
 
   package var volume: Volume { database.volume }
 
@@ -38,8 +67,14 @@ package final class Catalog: @unchecked Sendable {
     -> Value
   {
     try database.write(mayUseHeadroom: mayUseHeadroom) {
-      defer { totalsChange = (0, 0) }
+      defer {
+        totalsChange = (0, 0)
+        shelves.discardChanges()
+        index.discardChanges()
+      }
       let value = try body()
+      try shelves.flush()
+      try index.flush()
       let (items, bytes) = totalsChange
       if items != 0 || bytes != 0 {
         try database.run(

@@ -249,9 +249,9 @@ package final class Importer {
     if folder.checkedInBatch == batchNumber, let known = folder.known { return known }
     let item =
       try folder.parent.map { parent in
-        let isFirstTime = folder.known == nil
-        let fresh = Item(new: .folder, at: folder.wanted.path, attributes: folder.wanted.attributes)
-        return try settle(fresh, in: resolve(parent), reporting: isFirstTime) { $0.kind == .folder }
+        try settle(folder.wanted, in: resolve(parent), reporting: folder.known == nil) {
+          $0.kind == .folder
+        }
       } ?? catalog.makeFolders(folder.wanted.path)
     (folder.known, folder.checkedInBatch) = (item, batchNumber)
     return item
@@ -259,10 +259,12 @@ package final class Importer {
 
   private func store(_ entry: Entry) throws -> Item {
     let parent = try resolve(entry.folder)
+    var isReplacing = false
     var item = try settle(entry.item, in: parent, reporting: true) {
-      replacing && $0.kind != .folder
+      isReplacing = replacing && $0.kind != .folder
+      return isReplacing
     }
-    if item.id != entry.item.id {
+    if isReplacing {
       try catalog.replace(item, with: entry.item)
       item = try catalog.child(item.path.name, of: parent) ?? item
     }
@@ -278,7 +280,7 @@ package final class Importer {
     if !wanted.path.names.dropLast().elementsEqual(parent.path.names) {
       item.path = parent.path.appending(wanted.path.name)
     }
-    while try !catalog.insert(item, in: parent) {
+    while try !catalog.insert(&item, in: parent) {
       if let other = try catalog.child(item.path.name, of: parent), serves(other) {
         item = other
         break

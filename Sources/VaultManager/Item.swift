@@ -18,31 +18,31 @@ public struct Item: Sendable {
   }
 
   /// Random, and the same for the item's whole life. The top folder's is 0.
-  package let id: Int
+  package internal(set) var id: Int
   public package(set) var path: VaultPath
   public let kind: Kind
   /// The bytes of a file's content or a link's target.
   public let size: Int
   public let attributes: Attributes
   /// When it came into the vault.
-  public let added: Timestamp
+  public package(set) var added: Timestamp
   /// Empty unless it is a link.
   public let linkTarget: [UInt8]
 }
 
 extension Item {
-  static let root = Item(
+  package static let root = Item(
     id: 0, path: .root, kind: .folder, size: 0,
     attributes: Attributes(mode: 0o700, modified: Timestamp(seconds: 0)),
     added: Timestamp(seconds: 0), linkTarget: [])
 
-  /// An item that is not in a catalog yet.
+  /// An item that is not in a catalog yet, and so has no ID.
   package init(
     new kind: Kind, at path: VaultPath, size: Int = 0, attributes: Attributes,
     linkTarget: [UInt8] = []
   ) {
     self.init(
-      id: Int.random(in: 1...Int.max), path: path, kind: kind,
+      id: Catalog.limbo, path: path, kind: kind,
       size: kind == .link ? linkTarget.count : size, attributes: attributes,
       added: Timestamp(seconds: Timestamp.now.seconds), linkTarget: linkTarget)
   }

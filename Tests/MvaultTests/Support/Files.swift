@@ -44,19 +44,8 @@ extension FilePath {
 }
 
 extension [UInt8] {
-  /// As `contains`, at the C library's speed even in a debug build.
-  func holds(_ needle: some Collection<UInt8>) -> Bool {
-    findBytes(self, count, Array(needle), needle.count) != nil
-  }
-
   init(hex: String) {
     let digits = hex.compactMap(\.hexDigitValue)
     self = stride(from: 0, to: digits.count, by: 2).map { UInt8(digits[$0] << 4 | digits[$0 + 1]) }
   }
 }
-
-/// glibc's `memmem`, which Swift's Glibc module hides.
-private let findBytes = unsafeBitCast(
-  dlsym(nil, "memmem"),
-  to: (@convention(c) @Sendable (UnsafeRawPointer, Int, UnsafeRawPointer, Int) -> UnsafeRawPointer?)
-    .self)
