@@ -7,8 +7,10 @@
 #include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
+char *strptime(const char *text, const char *format, struct tm *time);
 void *memmem(const void *haystack, size_t size, const void *needle, size_t length);
 
 static const int linux_o_direct = __O_DIRECT;

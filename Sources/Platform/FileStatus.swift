@@ -34,7 +34,7 @@ public struct Timestamp: Hashable, Comparable, Sendable {
     return [timespec(tv_sec: 0, tv_nsec: omit), timespec(tv_sec: seconds, tv_nsec: nanoseconds)]
   }
 
-  private func formatted(
+  func formatted(
     _ format: String,
     using split: (UnsafePointer<time_t>?, UnsafeMutablePointer<tm>?) -> UnsafeMutablePointer<tm>?
   ) -> String {

@@ -19,16 +19,19 @@ package final class Agent: @unchecked Sendable {
   private let session: Session
   private let socketPath: FilePath
   private let run: Runner
+  private let idleWorker: IdleWorker
   private let monitor = Monitor()
   private var connections = 0
 
-  package static func serve(store: FilePath, run: @escaping Runner) throws -> Never {
+  package static func serve(
+    store: FilePath, run: @escaping Runner, whenIdle work: @escaping IdleWorker.Work
+  ) throws -> Never {
     let listener = Socket(file: Host.detachFromParent())
     Host.scrubFreedMemory()
     let folder = try RuntimeFolder()
     let agent = Agent(
       session: Session(path: store, isPrivate: false),
-      socketPath: folder[try RuntimeFolder.socketName(for: store)], run: run)
+      socketPath: folder[try RuntimeFolder.socketName(for: store)], run: run, work: work)
     try Signal.handle { agent.lock($0 == .panic ? .panic : .shutdown) }
     let roster = try folder.roster()
     try roster.join()
@@ -37,11 +40,16 @@ package final class Agent: @unchecked Sendable {
     while true {
       if let socket = try? listener.accept(waiting: tick) { agent.start(serving: socket) }
       agent.session.lockIfIdle()
+      if agent.monitor.withLock({ agent.connections > 0 }) { agent.idleWorker.makeWay() }
+      agent.idleWorker.startIfQuiet()
       withExtendedLifetime(roster) { agent.endIfUnused() }
     }
   }
 
-  private init(session: Session, socketPath: FilePath, run: @escaping Runner) {
+  private init(
+    session: Session, socketPath: FilePath, run: @escaping Runner, work: @escaping IdleWorker.Work
+  ) {
+    idleWorker = IdleWorker(session: session, work: work)
     (self.session, self.socketPath, self.run) = (session, socketPath, run)
   }
 
@@ -73,6 +81,7 @@ package final class Agent: @unchecked Sendable {
 
   private func start(serving socket: Socket) {
     monitor.withLock { connections += 1 }
+    idleWorker.makeWay()
     do {
       try Thread.detach { self.finish(socket, status: self.serve(socket)) }
     } catch {

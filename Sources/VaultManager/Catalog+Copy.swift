@@ -18,19 +18,6 @@ extension Catalog {
     }
   }
 
-  /// The path of an item, for the rare cases that start from its ID.
-  package func path(of id: Int) throws -> VaultPath {
-    var (names, id): ([[UInt8]], Int) = ([], id)
-    while names.count <= Limits.depth,
-      let (parent, name) = try database.first(
-        "SELECT parent, name FROM items WHERE id = ?", .integer(id),
-        as: { ($0.integer(0), $0.blob(1)) })
-    {
-      (names, id) = ([name] + names, parent)
-    }
-    return VaultPath(names: names)
-  }
-
   private func copyRows(of table: String, from source: Database, job: Job) throws {
     let name = "\"" + table.split(separator: "\"").joined() + "\""
     var rows: [[SQLValue]] = []
@@ -71,7 +58,7 @@ extension Catalog {
         do {
           return try writer.add(limit: slice.part.count, reading: stream.read)
         } catch StorageError.contentDamaged {
-          throw StoreError.damagedItem(try source.path(of: item))
+          throw StoreError.damagedItem(try source.item(id: item)?.path ?? .root)
         }
       }
       try writer.flush()

@@ -21,8 +21,8 @@ package final class Catalog: @unchecked Sendable {
     CREATE TABLE shelves (
       number INTEGER PRIMARY KEY, items INTEGER NOT NULL, examined INTEGER NOT NULL);
     CREATE TABLE details (
-      item INTEGER PRIMARY KEY, type TEXT NOT NULL, category TEXT NOT NULL, taken INTEGER,
-      sha256 BLOB);
+      item INTEGER PRIMARY KEY, type TEXT NOT NULL, category TEXT NOT NULL, taken INTEGER);
+    CREATE TABLE digests (item INTEGER PRIMARY KEY, sha256 BLOB NOT NULL);
     CREATE INDEX details_by_category ON details (category);
     CREATE TABLE tags (
       item INTEGER NOT NULL, caseless TEXT NOT NULL, name TEXT NOT NULL,

@@ -18,6 +18,10 @@ public enum ItemError: ExplainedError, Equatable {
   case unsupportedKind(String)
   case neededToUnlock
   case existsOutside
+  case badTag
+  case notANote(VaultPath)
+  case noteTooLong
+  case noTypeDatabase
 
   public var explanation: Explanation {
     switch self {
@@ -58,6 +62,19 @@ public enum ItemError: ExplainedError, Equatable {
         hint: "Only files, folders and links can be kept. For a stream, use 'add - --as NAME'.")
     case .neededToUnlock:
       Explanation(.failed, "it is the store itself, or is needed to open it", hint: "Leave it out.")
+    case .badTag:
+      Explanation(.usage, "that cannot be a tag", hint: "A tag has 1 to \(Limits.tagLength) bytes.")
+    case .notANote(let path):
+      Explanation(.failed, "\(path) is not a note", hint: "'mvault timeline' lists the notes.")
+    case .noteTooLong:
+      Explanation(
+        .failed,
+        "a note holds at most \(Limits.noteLength.asByteCount), and its title \(Limits.titleLength) bytes",
+        hint: "Split it, or add it as a file.")
+    case .noTypeDatabase:
+      Explanation(
+        .failed, "libmagic has no database of file types", hint: "Install the package libmagic-mgc."
+      )
     case .existsOutside:
       Explanation(
         .failed, "something with its name is already there",

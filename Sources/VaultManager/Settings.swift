@@ -8,6 +8,8 @@ public struct Settings: Equatable, Sendable {
   public var label = ""
   /// How long the agent keeps the vault open while nothing happens.
   public var timeout = IdleTimer.standardLimit
+  /// Whether it remembers which files were opened lately. Turning it off forgets them.
+  public var keepsRecents = true
 
   public init() {}
 
@@ -33,6 +35,7 @@ extension Vault {
       if case .integer(let seconds) = try catalog.setting("timeout") {
         settings.timeout = .seconds(seconds)
       }
+      settings.keepsRecents = try catalog.setting("recents") != .integer(0)
       return settings
     }
   }
@@ -44,6 +47,9 @@ extension Vault {
       try settings.check()
       try catalog.set("label", to: .text(settings.label))
       try catalog.set("timeout", to: .integer(settings.timeout.secondsRoundedUp))
+      try catalog.set("recents", to: .integer(settings.keepsRecents ? 1 : 0))
+      guard !settings.keepsRecents else { return }
+      try catalog.database.run("DELETE FROM properties WHERE name = ?", .text(Property.opened.name))
     }
   }
 }

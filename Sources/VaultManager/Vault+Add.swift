@@ -67,14 +67,7 @@ extension Vault {
     if try catalog.read({ try catalog.find(path)?.kind }) == .folder {
       throw ItemError.notAFile(path)
     }
-    var offset = 0
-    _ = try add(path, size: content.count, replace: true, job: Job()) { buffer in
-      content.withUnsafeBytes {
-        buffer.copyMemory(from: $0.part(Range(start: offset, count: buffer.count)))
-      }
-      offset += buffer.count
-      return buffer.count
-    }
+    _ = try add(path, size: content.count, replace: true, job: Job(), read: content.reader())
   }
 
   /// As `checkRoom(for:)`, for an import that may find some of its files there already.

@@ -26,6 +26,19 @@ extension Vault {
     }
     let range = range.clamped(to: 0..<item.size)
     job.expect(range.count)
+    let parts = slices.compactMap { $0.clamped(to: range) }
+    try withoutActuallyEscaping(receive) { receive in
+      try Self.fillingHoles(
+        in: range, job: job, content: { try read(parts, of: item.id, job: job, sink: $0) },
+        receive: receive)
+    }
+  }
+
+  /// Gives `receive` all of `range`: what `content` has stored, and zeros for the rest.
+  static func fillingHoles(
+    in range: Range<Int>, job: Job, content: (@escaping Sink) throws -> Void,
+    receive: @escaping (UnsafeRawBufferPointer) throws -> Void
+  ) throws {
     var next = range.lowerBound
     func fillHole(upTo end: Int) throws {
       guard next < end else { return }
@@ -37,8 +50,7 @@ extension Vault {
         next += count
       }
     }
-    try read(slices.compactMap { $0.clamped(to: range) }, of: item.id, job: job) {
-      bytes, position in
+    try content { bytes, position in
       try fillHole(upTo: position)
       try receive(bytes)
       next += bytes.count

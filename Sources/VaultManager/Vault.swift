@@ -1,5 +1,6 @@
 import CryptoLayer
 import Platform
+import Synchronization
 import VaultStorage
 
 /// One open vault. Any number of threads may use it at once.
@@ -17,6 +18,7 @@ public final class Vault: Sendable {
 
   package let store: Store
   package let catalog: Catalog
+  let unsavedRecents = Mutex<[(id: Int, time: Int)]>([])
 
   init(store: Store, volume: Volume) throws {
     self.store = store
@@ -29,8 +31,14 @@ public final class Vault: Sendable {
   public var isReadOnly: Bool { !lane.file.isWritable }
   public var isClosed: Bool { (try? catalog.read {}) == nil }
 
+  /// Changes with every commit.
+  package var version: Int { volume.monitor.withLock { volume.root.generation } }
+
   /// Ends all use of the vault. Its keys are wiped with the last reference to it.
-  public func close() { catalog.database.close() }
+  public func close() {
+    saveRecents()
+    catalog.database.close()
+  }
 
   public func statistics() throws -> Statistics {
     try catalog.read {

@@ -6,6 +6,7 @@ extension Command {
       "Files",
       [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]
     ),
+    ("Library", [.find, .info, .tagAdd, .tagRemove, .tagList, .favourite, .dupes]),
     ("Locking", [.unlock, .lock, .panic, .status, .shell, .log, .config, .doctor]),
     (
       "PINs and recovery",

@@ -1,6 +1,6 @@
 import Platform
 
-/// Sizes and lengths of time, as people type them.
+/// Sizes, dates and lengths of time, as people type them.
 enum Quantity {
   /// "4096", "500M", "1.5 GiB". Every unit is a power of 1024.
   static func bytes(_ text: String) throws -> Int {
@@ -22,6 +22,16 @@ enum Quantity {
     }
     return .seconds(
       try parse(text, units: units, kind: "length of time", examples: "30s, 5m or 1h"))
+  }
+
+  /// "2026", "2026-03", "2026-03-14", "14 March 2026", "2026-03-14 18:30", "today".
+  static func dates(_ text: String) throws -> ClosedRange<Int> {
+    guard let span = Timestamp.span(named: text) else {
+      throw CommandError(
+        .usage, "'\(text.utf8.prefix(40).printable)' is not a date, or could be read in two ways",
+        hint: "Put the year first, like 2026-03-14, or name the month, like '14 March 2026'.")
+    }
+    return span
   }
 
   private static func parse(_ text: String, units: [String: Int], kind: String, examples: String)

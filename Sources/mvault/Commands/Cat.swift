@@ -8,7 +8,7 @@ extension Option {
 
 extension Command {
   static let cat = Command(
-    name: "cat", summary: "write a file to standard output", operands: ["PATH"],
+    name: "cat", summary: "write a file to standard output", operands: ["PATH..."],
     options: [.offset, .length],
     secrets: "the PIN", examples: ["cat notes/today.txt", "cat film.mp4 --offset 1M --length 4096"]
   ) { context in
@@ -16,25 +16,24 @@ extension Command {
     let start = try context.arguments.text(.offset).map(Quantity.bytes) ?? 0
     let length = try context.arguments.text(.length).map(Quantity.bytes) ?? .max
     let (vault, output) = (try context.vault(), context.console.invocation.output)
-    func write(job: Job) throws {
-      try vault.read(
-        context.vaultPaths[0], range: Range(start: start, count: min(length, .max - start)),
-        job: job
-      ) {
-        try output.write($0, job: job)
+    let range = Range(start: start, count: min(length, .max - start))
+    // A bar would mix with the content on a terminal, or with the screen of a pager.
+    let showsProgress = try output.status().kind == .file
+    for path in try vault.expand(context.vaultPaths) {
+      func write(job: Job) throws {
+        try vault.read(path, range: range, job: job) { try output.write($0, job: job) }
       }
-    }
-    do {
-      // A bar would mix with the content on a terminal, or with the screen of a pager.
-      if try output.status().kind == .file {
-        try context.withProgress("Reading", write)
-      } else {
-        try write(job: context.job)
+      do {
+        vault.markOpened(try vault.item(at: path))
+        if showsProgress {
+          try context.withProgress("Reading", write)
+        } else {
+          try write(job: context.job)
+        }
+      } catch StorageError.contentDamaged {
+        return context.reportSkipped(
+          [Skipped(name: path.description, error: StorageError.contentDamaged)], as: "cannot read")
       }
-    } catch StorageError.contentDamaged {
-      context.reportSkipped(
-        [Skipped(name: context.vaultPaths[0].description, error: StorageError.contentDamaged)],
-        as: "cannot read")
     }
   }
 }

@@ -21,6 +21,10 @@ private struct Setting: Sendable {
         context.session.setTimeout(timeout)
       }),
     Setting(
+      name: "recents", help: "on or off: remember which files were opened lately",
+      read: { try $0.settings().keepsRecents ? "on" : "off" },
+      write: { vault, text, _ in try vault.changeSettings { $0.keepsRecents = try isOn(text) } }),
+    Setting(
       name: "report-wrong-pins",
       help: "on or off, for the whole store: whoever unlocks next is told",
       read: { try $0.store.info.reportsWrongPINs() ? "on" : "off" },

@@ -21,8 +21,10 @@ extension Command {
       throw context.arguments.misuse("--out DIR is missing")
     }
     let vault = try context.vault()
+    let paths = try vault.expand(context.vaultPaths)
+    for path in paths.suffix(Limits.recentCount) { vault.markOpened(try vault.item(at: path)) }
     let report = try context.withProgress("Copying") {
-      try vault.export(context.vaultPaths, to: folder, replacing: context.has(.replace), job: $0)
+      try vault.export(paths, to: folder, replacing: context.has(.replace), job: $0)
     }
     context.reportSkipped(report.skipped)
     context.console.remark("Wrote \(report.written.counting("file")) to \(folder).")

@@ -10,15 +10,17 @@ extension Option {
 
 extension Command {
   static let list = Command(
-    name: "ls", summary: "list a folder of the vault", operands: ["[PATH]"],
+    name: "ls", summary: "list a folder of the vault", operands: ["[PATH...]"],
     options: [.recursive, .long, .null],
     secrets: "the PIN", examples: ["ls", "ls -l Photos", "ls -R --json"]
   ) { context in
-    let (path, isRecursive) = (context.vaultPaths.first ?? .root, context.has(.recursive))
-    let vault = try context.vault()
-    try context.outputItems(named: { isRecursive || $0.path == path ? $0.path.bytes : $0.path.name }
-    ) {
-      try vault.forEachItem(in: path, recursively: isRecursive, $0)
+    let (vault, isRecursive) = (try context.vault(), context.has(.recursive))
+    let paths = try vault.expand(context.operands.isEmpty ? [.root] : context.vaultPaths)
+    let isOneFolder = paths.count == 1 && !isRecursive
+    try context.outputItems(named: {
+      isOneFolder && $0.path != paths[0] ? $0.path.name : $0.path.bytes
+    }) { visit in
+      for path in paths { try vault.forEachItem(in: path, recursively: isRecursive, visit) }
     }
   }
 }

@@ -18,6 +18,6 @@ extension Command {
     {
       throw ItemError.notAFolder(destination)
     }
-    try vault.move(sources, to: destination, replacing: context.has(.replace))
+    try vault.move(vault.expand(sources), to: destination, replacing: context.has(.replace))
   }
 }

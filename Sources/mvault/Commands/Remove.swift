@@ -17,6 +17,6 @@ extension Command {
     if context.vaultPaths.contains(.root), context.has(.recursive) {
       try context.confirm("Remove everything in this vault?")
     }
-    try vault.remove(context.vaultPaths, recursively: context.has(.recursive))
+    try vault.remove(vault.expand(context.vaultPaths), recursively: context.has(.recursive))
   }
 }

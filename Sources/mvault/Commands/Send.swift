@@ -10,7 +10,7 @@ extension Command {
     examples: ["send Photos/holiday", "send --move letter.pdf --to documents"]
   ) { context in
     let vault = try context.vault()
-    _ = try context.vaultPaths.map(vault.item(at:))
+    let paths = try vault.expand(context.vaultPaths).map { try vault.item(at: $0).path }
     let other = try context.session.store().authorize(
       context.readCurrentPIN("PIN of the other vault")
     ).vault
@@ -18,7 +18,7 @@ extension Command {
     if other !== vault { other.recordUnlock() }
     context.showLabel(of: other)
     let report = try context.withProgress("Sending") {
-      try vault.send(context.vaultPaths, to: other, options: context.importOptions, job: $0)
+      try vault.send(paths, to: other, options: context.importOptions, job: $0)
     }
     try context.show(report, verb: "Sent")
   }

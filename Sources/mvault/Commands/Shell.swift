@@ -21,7 +21,7 @@ private struct Shell {
   let context: Context
 
   func run() throws {
-    if context.session.path.exists, context.has(.pinFD) || capture("stats") == nil {
+    if context.session.path.exists, context.has(.pinFD) || capture("config") == nil {
       let pinFD = context.arguments.text(.pinFD).map { ["--pin-fd=\($0)"] } ?? []
       let status = run((["unlock"] + pinFD).map { Array($0.utf8) })
       guard status == 0 else { return context.fail(status: status) }
