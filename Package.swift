@@ -12,6 +12,7 @@ let package = Package(
     .systemLibrary(name: "CArchive", providers: [.apt(["libarchive-dev"])]),
     .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CEdit", providers: [.apt(["libedit-dev"])]),
+    .systemLibrary(name: "CFuse", providers: [.apt(["libfuse3-dev"])]),
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CMagic", providers: [.apt(["libmagic-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
@@ -23,8 +24,9 @@ let package = Package(
     .target(name: "LockPolicy", dependencies: ["CryptoLayer", "CUnistring"]),
     .target(name: "VaultStorage", dependencies: ["LockPolicy", "CSQLite"]),
     .target(name: "VaultManager", dependencies: ["VaultStorage", "CArchive", "CMagic"]),
+    .target(name: "VaultMount", dependencies: ["VaultManager", "CFuse"]),
     .target(name: "VaultAgent", dependencies: ["VaultManager"]),
-    .executableTarget(name: "mvault", dependencies: ["VaultAgent", "CEdit"]),
+    .executableTarget(name: "mvault", dependencies: ["VaultAgent", "VaultMount", "CEdit"]),
 
     .testTarget(name: "MvaultTests", dependencies: ["mvault"]),
   ],

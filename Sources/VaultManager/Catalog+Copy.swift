@@ -8,9 +8,9 @@ extension Catalog {
   /// Fills this new catalog with all that `source` holds, with the content under new keys.
   func copy(from source: Catalog, job: Job) throws {
     try source.read {
-      // Only `slices` says where anything is, so every other table is copied as it stands.
+      // Only these two say where anything is, so every other table is copied as it stands.
       let tables = try source.database.all(
-        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'slices'"
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('slices', 'scraps')"
       ) { $0.text(0) }
       for table in tables { try copyRows(of: table, from: source.database, job: job) }
       try write { try database.run("UPDATE totals SET bytes = 0") }

@@ -54,9 +54,11 @@ extension Catalog {
     }
   }
 
-  /// Whether the catalog still has this slice's run, which a reader must ask before it cries damage.
+  /// Whether the catalog still has all of this slice, which a reader must ask before it cries damage.
   func stillHolds(_ slice: Slice, of item: Int) throws -> Bool {
-    try slices(of: item, overlapping: slice.extent).contains { $0.run.key == slice.run.key }
+    try slices(of: item, overlapping: slice.extent).contains {
+      $0.run.key == slice.run.key && slice.part.clamped(to: $0.part) == slice.part
+    }
   }
 }
 

@@ -15,6 +15,7 @@ package final class Catalog: @unchecked Sendable {
       start INTEGER PRIMARY KEY, item INTEGER NOT NULL, position INTEGER NOT NULL,
       length INTEGER NOT NULL, skip INTEGER NOT NULL, run_length INTEGER NOT NULL,
       key BLOB NOT NULL, UNIQUE (item, position));
+    CREATE TABLE scraps (sector INTEGER PRIMARY KEY, count INTEGER NOT NULL);
     CREATE TABLE totals (items INTEGER NOT NULL, bytes INTEGER NOT NULL);
     CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
     CREATE TABLE log (time INTEGER PRIMARY KEY, event TEXT NOT NULL, detail TEXT NOT NULL);

@@ -17,6 +17,7 @@ public enum ItemError: ExplainedError, Equatable {
   /// A pipe, socket or device, which has no content to keep.
   case unsupportedKind(String)
   case neededToUnlock
+  case inOwnMount
   case existsOutside
   case badTag
   case notANote(VaultPath)
@@ -75,6 +76,8 @@ public enum ItemError: ExplainedError, Equatable {
       Explanation(
         .failed, "libmagic has no database of file types", hint: "Install the package libmagic-mgc."
       )
+    case .inOwnMount:
+      Explanation(.failed, "it is in this vault's own mounted folder", hint: "Use cp or mv there.")
     case .existsOutside:
       Explanation(
         .failed, "something with its name is already there",

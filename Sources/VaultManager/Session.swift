@@ -41,6 +41,7 @@ package final class Session: @unchecked Sendable {
   private var isClosing = false
   private var requests: [Request] = []
   private var closeHandlers: [@Sendable () -> Void] = []
+  private var requestHandler: (@Sendable () -> Void)?
 
   package init(path: FilePath, isPrivate: Bool, environment: StoreEnvironment = StoreEnvironment())
   {
@@ -61,6 +62,7 @@ package final class Session: @unchecked Sendable {
 
   /// Closes the vault and the store, unless they are kept open or another request needs them.
   package func end(_ request: Request) {
+    monitor.withLock { request.usesVault ? requestHandler : nil }?()
     monitor.withLock {
       requests.removeAll { $0 === request }
       if request.isActivity { timer?.jobEnded() }
@@ -120,6 +122,19 @@ package final class Session: @unchecked Sendable {
   /// Has `handler` called once, just before the vault in use is closed or given to one request.
   package func onClose(_ handler: @escaping @Sendable () -> Void) {
     monitor.withLock { closeHandlers.append(handler) }
+  }
+
+  /// Has `handler` called, in place of any earlier one, as each request that used the vault ends.
+  package func afterEachRequest(_ handler: @escaping @Sendable () -> Void) {
+    monitor.withLock { requestHandler = handler }
+  }
+
+  /// Starts the idle time again, for use that comes through no request.
+  package func noteActivity() {
+    monitor.withLock {
+      timer?.jobBegan()
+      timer?.jobEnded()
+    }
   }
 
   /// Stops all other use of the request's vault, for a change after which it is gone.

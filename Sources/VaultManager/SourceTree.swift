@@ -16,7 +16,8 @@ struct SourceEntry: Sendable {
 struct SourceTree {
   let roots: [(path: FilePath, name: [UInt8])]
   let depthLimit: Int
-  let isExcluded: (FileStatus) -> Bool
+  /// Throws for what must be left out.
+  let admit: (FileStatus) throws -> Void
   let job: Job
 
   func walk(_ visit: (SourceEntry) throws -> Void) throws {
@@ -33,7 +34,7 @@ struct SourceTree {
     var folder: (file: File, names: [[UInt8]])?
     let checked = Result { () throws -> FileStatus in
       let status = try status.get()
-      guard !isExcluded(status) else { throw ItemError.neededToUnlock }
+      try admit(status)
       guard depth < depthLimit else { throw ItemError.tooDeep }
       guard status.size <= Limits.itemSize else { throw ItemError.tooLarge }
       guard [.file, .folder, .link].contains(status.kind) else {

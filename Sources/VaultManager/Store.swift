@@ -104,7 +104,10 @@ public final class Store: @unchecked Sendable {
       }
       let vault = try Vault(store: self, volume: Volume(opening: keystone, in: area))
       vaults.append(OpenVault(vault: vault))
-      if file.isWritable { try? vault.purgeLimbo() }
+      if file.isWritable {
+        try? vault.purgeLimbo()
+        try? vault.shredScraps()
+      }
       return vault
     }
   }

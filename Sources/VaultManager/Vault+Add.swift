@@ -34,7 +34,13 @@ extension Vault {
     let protected = options.move ? store.filesNeededToUnlock : [store.identity]
     let tree = SourceTree(
       roots: roots, depthLimit: Limits.depth - options.folder.names.count,
-      isExcluded: { protected.contains($0.identity) }, job: job)
+      admit: { [self] status in
+        guard !protected.contains(status.identity) else { throw ItemError.neededToUnlock }
+        // Such a file would be taken for its own copy, and a move would then remove it.
+        guard status.identity.device != mountedDevice.load(ordering: .sequentiallyConsistent) else {
+          throw ItemError.inOwnMount
+        }
+      }, job: job)
     // A tree too large to remember is walked twice.
     var (remembered, count, bytes): ([SourceEntry]?, Int, Int) = ([], 0, 0)
     try tree.walk { entry in

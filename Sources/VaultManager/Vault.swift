@@ -18,6 +18,8 @@ public final class Vault: Sendable {
 
   package let store: Store
   package let catalog: Catalog
+  /// The device number of the folder on which it is mounted, or 0.
+  package let mountedDevice = Atomic<UInt>(0)
   let unsavedRecents = Mutex<[(id: Int, time: Int)]>([])
 
   init(store: Store, volume: Volume) throws {

@@ -18,6 +18,10 @@ package final class Database: @unchecked Sendable {
   private var connection: OpaquePointer?
   private var idleStatements: [String: OpaquePointer] = [:]
   private var isClosed = false
+  private var isPostponing = false
+  private var endOpenTransaction: (() -> Void)?
+  /// Changes with every `write` and `rollBack`, so that the postponing caller can notice them.
+  package private(set) var version = 0
 
   /// Reads nothing until the first statement.
   package init(volume: Volume) throws {
@@ -30,6 +34,7 @@ package final class Database: @unchecked Sendable {
   /// Every later `read` or `write` throws `Closed`.
   package func close() {
     volume.monitor.withLock {
+      endOpenTransaction.take()?()
       isClosed = true
       disconnect()
     }
@@ -44,6 +49,7 @@ package final class Database: @unchecked Sendable {
   package func read<Value>(_ body: () throws -> Value) throws -> Value {
     try volume.monitor.withLock {
       guard !isClosed else { throw Closed() }
+      if !isPostponing { endOpenTransaction.take()?() }
       return try body()
     }
   }
@@ -60,16 +66,45 @@ package final class Database: @unchecked Sendable {
       do {
         try run("BEGIN")
         let value = try body()
-        try run("COMMIT")
-        if volume.catalog.hasChanges { try volume.commit(mayUseHeadroom: mayUseHeadroom) }
+        try commit(mayUseHeadroom: mayUseHeadroom)
+        version += 1
         return value
       } catch {
-        // SQLite's cache may hold a commit that the volume refused.
-        disconnect()
-        volume.rollBack()
+        rollBack()
         throw error
       }
     }
+  }
+
+  /// As `read`, for the one caller that may leave a transaction open between calls.
+  package func postponing<Value>(_ body: () throws -> Value) throws -> Value {
+    try volume.monitor.withLock {
+      let wasPostponing = isPostponing
+      isPostponing = true
+      defer { isPostponing = wasPostponing }
+      return try read(body)
+    }
+  }
+
+  /// Opens a transaction inside `postponing`. Before anyone else reads or writes, `end` is called,
+  /// which must `commit` or `rollBack`.
+  package func begin(end: @escaping () -> Void) throws {
+    try run("BEGIN")
+    endOpenTransaction = end
+  }
+
+  /// If this throws, the caller must `rollBack`.
+  package func commit(mayUseHeadroom: Bool) throws {
+    endOpenTransaction = nil
+    try run("COMMIT")
+    if volume.catalog.hasChanges { try volume.commit(mayUseHeadroom: mayUseHeadroom) }
+  }
+
+  package func rollBack() {
+    // SQLite's cache may hold a commit that the volume refused.
+    disconnect()
+    volume.rollBack()
+    (endOpenTransaction, version) = (nil, version + 1)
   }
 
   /// Runs several statements that take no arguments.

@@ -7,6 +7,7 @@ extension Command {
       [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]
     ),
     ("Library", [.find, .info, .tagAdd, .tagRemove, .tagList, .favourite, .dupes]),
+    ("Other programs", [.mount, .unmount]),
     ("Locking", [.unlock, .lock, .panic, .status, .shell, .log, .config, .doctor]),
     (
       "PINs and recovery",

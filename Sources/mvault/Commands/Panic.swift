@@ -1,3 +1,5 @@
+import VaultMount
+
 extension Command {
   static let panic = Command(
     name: "panic", summary: "stop everything and lock every store, at once",
@@ -7,6 +9,7 @@ extension Command {
       """,
     examples: ["panic"], place: .caller
   ) { context in
+    defer { MountTable.clearDead() }
     guard try Dispatcher.shared.stopOthers(grace: .milliseconds(40)) else {
       throw CommandError(
         .failed, "an mvault process is killed, but still waits for a disk",
