@@ -21,9 +21,11 @@ let package = Package(
 
     .target(name: "Platform", dependencies: ["CLinux"]),
     .target(name: "CryptoLayer", dependencies: ["Platform", "CArgon2", "CCrypto", "CSodium"]),
+    .target(name: "AgeFormat", dependencies: ["CryptoLayer"]),
     .target(name: "LockPolicy", dependencies: ["CryptoLayer", "CUnistring"]),
     .target(name: "VaultStorage", dependencies: ["LockPolicy", "CSQLite"]),
-    .target(name: "VaultManager", dependencies: ["VaultStorage", "CArchive", "CMagic"]),
+    .target(
+      name: "VaultManager", dependencies: ["AgeFormat", "VaultStorage", "CArchive", "CMagic"]),
     .target(name: "VaultMount", dependencies: ["VaultManager", "CFuse"]),
     .target(name: "VaultAgent", dependencies: ["VaultManager"]),
     .executableTarget(name: "mvault", dependencies: ["VaultAgent", "VaultMount", "CEdit"]),

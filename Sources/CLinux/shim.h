@@ -24,6 +24,10 @@ static inline int linux_rename_noreplace(int from_fd, const char *from, int to_f
   return syscall(SYS_renameat2, from_fd, from, to_fd, to, 1 /* RENAME_NOREPLACE */);
 }
 
+static inline void linux_start_writeback(int fd) {
+  syscall(SYS_sync_file_range, fd, 0L, 0L, 2 /* SYNC_FILE_RANGE_WRITE */);
+}
+
 static inline int linux_syncfs(int fd) { return syscall(SYS_syncfs, fd); }
 
 static inline long linux_getdents(int fd, void *buffer, size_t count) {

@@ -94,6 +94,9 @@ public final class File: Sendable {
 
   package func sync() throws { try systemCall("sync", name) { fsync(descriptor) } }
 
+  /// Has the disk begin on what was written, so that a later `sync` has less to wait for.
+  package func startWriteback() { linux_start_writeback(descriptor) }
+
   /// Syncs everything on the file system that holds this file: one flush for many files.
   package func syncFileSystem() throws {
     try systemCall("sync", name) { linux_syncfs(descriptor) }

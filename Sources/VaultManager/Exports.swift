@@ -1,3 +1,4 @@
+import AgeFormat
 import CryptoLayer
 import LockPolicy
 import Platform
@@ -5,6 +6,12 @@ import VaultStorage
 
 // The types of lower modules that the library's interface uses, so that one import is enough.
 
+public typealias AgeError = AgeFormat.AgeError
+public typealias AgeIdentity = AgeFormat.AgeIdentity
+public typealias AgeKey = AgeFormat.AgeKey
+public typealias AgeLock = AgeFormat.AgeLock
+public typealias AgeReader = AgeFormat.AgeReader
+public typealias AgeRecipient = AgeFormat.AgeRecipient
 public typealias AttemptError = LockPolicy.AttemptError
 public typealias Binding = CryptoLayer.Binding
 public typealias DeviceError = CryptoLayer.DeviceError
@@ -17,6 +24,7 @@ public typealias PIN = LockPolicy.PIN
 public typealias PINError = LockPolicy.PINError
 public typealias RecoveryBlob = LockPolicy.RecoveryBlob
 public typealias RecoveryKey = LockPolicy.RecoveryKey
+public typealias SecureBytes = CryptoLayer.SecureBytes
 public typealias StorageError = VaultStorage.StorageError
 public typealias SystemError = Platform.SystemError
 public typealias Timestamp = Platform.Timestamp

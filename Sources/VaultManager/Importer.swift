@@ -39,7 +39,7 @@ package final class Importer {
   }
 
   private struct Entry {
-    let item: Item
+    var item: Item
     let folder: Folder
     var content: StagedContent?
     /// A stream can only be compared with what is there once it has been written.
@@ -52,6 +52,8 @@ package final class Importer {
 
   package let destination: Folder
   package var report = ImportReport()
+  /// When the next items count as added, if not now.
+  var addedTime: Timestamp?
   private let catalog: Catalog
   private let replacing: Bool
   private let job: Job
@@ -182,6 +184,8 @@ package final class Importer {
   }
 
   private func append(_ entry: Entry) throws {
+    var entry = entry
+    entry.item.added = addedTime ?? entry.item.added
     entries.append(entry)
     pendingBytes += entry.item.size
     try commitIfFull()

@@ -8,6 +8,7 @@ extension Command {
     ),
     ("Library", [.find, .info, .tagAdd, .tagRemove, .tagList, .favourite, .dupes]),
     ("Other programs", [.mount, .unmount]),
+    ("Backup", [.backup, .restore]),
     ("Locking", [.unlock, .lock, .panic, .status, .shell, .log, .config, .doctor]),
     (
       "PINs and recovery",

@@ -107,7 +107,7 @@ extension Context {
     console.note("Vault: \(label.utf8.printable)")
   }
 
-  private func offerPassphrase() throws -> PIN {
+  func offerPassphrase() throws -> PIN {
     let pin = try PIN.generatePassphrase()
     let terminal = console.invocation.terminal
     try terminal?.write(Array("Learn this passphrase, with its spaces: ".utf8))
