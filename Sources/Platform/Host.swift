@@ -28,8 +28,12 @@ package enum Host {
   /// Keeps debuggers of the same user and core dumps away from this process's memory.
   package static func forbidDumps() {
     linux_forbid_dumps()
-    var none = rlimit(rlim_cur: 0, rlim_max: 0)
-    setrlimit(__rlimit_resource_t(RLIMIT_CORE.rawValue), &none)
+    // One byte, where that is allowed: unlike 0, it also stops a dump to a collecting program,
+    // and it outlasts the start of another program by a child.
+    for size: rlim_t in [1, 0] {
+      var limit = rlimit(rlim_cur: size, rlim_max: size)
+      if setrlimit(__rlimit_resource_t(RLIMIT_CORE.rawValue), &limit) == 0 { return }
+    }
   }
 
   /// The memory that this process can take without being killed for it, where Linux says.

@@ -99,6 +99,7 @@ extension Catalog {
 
   private func forgetContent(of id: Int) throws {
     try database.run("DELETE FROM details WHERE item = ?", .integer(id))
+    try removeDerivatives(of: id)
     try database.run("DELETE FROM digests WHERE item = ?", .integer(id))
     let sources = try database.all("SELECT source FROM texts WHERE item = ?", .integer(id)) {
       $0.text(0)

@@ -57,6 +57,9 @@ extension Catalog {
         let stream = ContentStream(slices: [slice], range: slice.extent, reader: reader)
         do {
           return try writer.add(limit: slice.part.count, reading: stream.read)
+        } catch StorageError.contentDamaged where item < 0 {
+          // A derivative with a gap is made again when it is next wanted.
+          return try writer.add(limit: 0, reading: stream.read)
         } catch StorageError.contentDamaged {
           throw StoreError.damagedItem(try source.item(id: item)?.path ?? .root)
         }

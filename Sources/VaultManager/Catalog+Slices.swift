@@ -30,7 +30,8 @@ extension Catalog {
         .integer(slice.position), .integer(slice.part.count), .integer(slice.part.lowerBound),
         .integer(slice.run.length), .key(slice.run.key))
       try volume.mark(slice.sectors, used: true)
-      totalsChange.bytes += slice.part.count
+      // A negative ID owns a derivative, which is not the user's content.
+      if item >= 0 { totalsChange.bytes += slice.part.count }
     }
   }
 

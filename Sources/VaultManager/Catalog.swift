@@ -22,9 +22,13 @@ package final class Catalog: @unchecked Sendable {
     CREATE TABLE shelves (
       number INTEGER PRIMARY KEY, items INTEGER NOT NULL, examined INTEGER NOT NULL);
     CREATE TABLE details (
-      item INTEGER PRIMARY KEY, type TEXT NOT NULL, category TEXT NOT NULL, taken INTEGER);
+      item INTEGER PRIMARY KEY, type TEXT NOT NULL, category TEXT NOT NULL, taken INTEGER,
+      studied INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE derived (
+      item INTEGER NOT NULL, name TEXT NOT NULL, content NOT NULL, size INTEGER NOT NULL,
+      PRIMARY KEY (item, name)) WITHOUT ROWID;
     CREATE TABLE digests (item INTEGER PRIMARY KEY, sha256 BLOB NOT NULL);
-    CREATE INDEX details_by_category ON details (category);
+    CREATE INDEX details_by_category ON details (category, studied);
     CREATE TABLE tags (
       item INTEGER NOT NULL, caseless TEXT NOT NULL, name TEXT NOT NULL,
       PRIMARY KEY (item, caseless)) WITHOUT ROWID;

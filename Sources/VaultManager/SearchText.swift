@@ -17,7 +17,7 @@ package struct SearchText: Equatable {
     "\u{649}": "\u{64A}", "\u{6CC}": "\u{64A}", "\u{6A9}": "\u{643}", "\u{629}": "\u{647}",
   ]
 
-  let bytes: [UInt8]
+  package let bytes: [UInt8]
 
   init(folded bytes: [UInt8]) { self.bytes = bytes }
 

@@ -20,6 +20,7 @@ public final class Vault: Sendable {
   package let catalog: Catalog
   /// The device number of the folder on which it is mounted, or 0.
   package let mountedDevice = Atomic<UInt>(0)
+  let companions = Mutex<[any VaultCompanion]>([])
   let unsavedRecents = Mutex<[(id: Int, time: Int)]>([])
 
   init(store: Store, volume: Volume) throws {
@@ -40,6 +41,7 @@ public final class Vault: Sendable {
   public func close() {
     saveRecents()
     catalog.database.close()
+    for companion in companions.withLock({ $0 }) { companion.vaultClosed() }
   }
 
   public func statistics() throws -> Statistics {

@@ -41,6 +41,8 @@ package final class Database: @unchecked Sendable {
   }
 
   package struct Closed: ExplainedError {
+    package init() {}
+
     package var explanation: Explanation {
       Explanation(.locked, "the vault was locked", hint: "Unlock it and try again.")
     }

@@ -52,6 +52,7 @@ extension Command {
     query.isReversed = context.has(.reverse) != (order == nil && query.isRecent)
     query.page = 0..<(try arguments.number(.limit) ?? .max)
     let vault = try context.vault()
+    try context.prepare(query, in: vault)
     var count = 0
     try context.outputItems(named: \.path.bytes) {
       count = try vault.find(query, job: context.job, $0)

@@ -54,6 +54,7 @@ extension Context {
     facts.add("tags", tags, label: "Tags", text: tags.joined(separator: ", "))
     facts.add("favourite", isFavourite, label: "Favourite", text: isFavourite ? "yes" : "")
     guard item.kind == .file else { return facts }
+    facts.add(try mediaFacts(of: item, in: vault))
     facts.add("sha256", try vault.sha256(of: item, job: job).hex, label: "SHA-256")
     return facts
   }

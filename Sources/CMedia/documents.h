@@ -1,0 +1,77 @@
+#include "loaded.h"
+
+// poppler-glib
+LOADED(Handle, poppler_document_new_from_bytes, Handle, const char *, GError **)
+LOADED(int, poppler_document_get_n_pages, Handle)
+LOADED(Handle, poppler_document_get_page, Handle, int)
+LOADED(void, poppler_page_get_size, Handle, double *, double *)
+LOADED(void, poppler_page_render, Handle, Handle)
+LOADED(char *, poppler_page_get_text, Handle)
+
+// libarchive
+typedef ptrdiff_t (*ArchiveRead)(Handle, void *, const void **);
+typedef int64_t (*ArchiveSeek)(Handle, void *, int64_t, int);
+typedef int64_t (*ArchiveSkip)(Handle, void *, int64_t);
+LOADED(Handle, archive_read_new, void)
+LOADED(int, archive_read_free, Handle)
+LOADED(int, archive_read_support_filter_all, Handle)
+LOADED(int, archive_read_support_format_by_code, Handle, int)
+LOADED(int, archive_read_support_format_zip_streamable, Handle)
+LOADED(int, archive_read_set_options, Handle, const char *)
+LOADED(int, archive_read_add_passphrase, Handle, const char *)
+LOADED(int, archive_read_set_callback_data, Handle, void *)
+LOADED(int, archive_read_set_read_callback, Handle, ArchiveRead)
+LOADED(int, archive_read_set_seek_callback, Handle, ArchiveSeek)
+LOADED(int, archive_read_set_skip_callback, Handle, ArchiveSkip)
+LOADED(int, archive_read_open1, Handle)
+LOADED(int, archive_read_next_header, Handle, Handle *)
+LOADED(ptrdiff_t, archive_read_data, Handle, void *, size_t)
+LOADED(int, archive_format, Handle)
+LOADED(int, archive_filter_count, Handle)
+LOADED(int64_t, archive_filter_bytes, Handle, int)
+LOADED(const char *, archive_error_string, Handle)
+LOADED(const char *, archive_entry_pathname, Handle)
+LOADED(const char *, archive_entry_symlink, Handle)
+LOADED(const char *, archive_entry_hardlink, Handle)
+LOADED(unsigned, archive_entry_mode, Handle)
+LOADED(int64_t, archive_entry_size, Handle)
+LOADED(long, archive_entry_mtime, Handle)
+LOADED(int, archive_entry_is_encrypted, Handle)
+
+// GMime
+LOADED(void, g_mime_init, void)
+LOADED(Handle, g_mime_stream_mem_new, void)
+LOADED(Handle, g_mime_stream_mem_new_with_buffer, const void *, size_t)
+LOADED(GByteArray *, g_mime_stream_mem_get_byte_array, Handle)
+LOADED(Handle, g_mime_parser_new_with_stream, Handle)
+LOADED(Handle, g_mime_parser_construct_part, Handle, Handle)
+LOADED(Handle, g_mime_message_get_mime_part, Handle)
+LOADED(Handle, g_mime_message_part_get_message, Handle)
+LOADED(size_t, g_mime_message_part_get_type, void)
+LOADED(size_t, g_mime_multipart_get_type, void)
+LOADED(size_t, g_mime_part_get_type, void)
+LOADED(int, g_mime_multipart_get_count, Handle)
+LOADED(Handle, g_mime_multipart_get_part, Handle, int)
+LOADED(Handle, g_mime_object_get_content_type, Handle)
+LOADED(const char *, g_mime_object_get_disposition, Handle)
+LOADED(const char *, g_mime_object_get_content_type_parameter, Handle, const char *)
+LOADED(const char *, g_mime_object_get_content_disposition_parameter, Handle, const char *)
+LOADED(ptrdiff_t, g_mime_object_write_to_stream, Handle, Handle, Handle)
+LOADED(char *, g_mime_content_type_get_mime_type, Handle)
+LOADED(Handle, g_mime_part_get_content, Handle)
+LOADED(ptrdiff_t, g_mime_data_wrapper_write_to_stream, Handle, Handle)
+LOADED(const char *, g_mime_charset_iconv_name, const char *)
+LOADED(char *, g_mime_utils_header_decode_text, Handle, const char *)
+LOADED(Handle, g_mime_utils_header_decode_date, const char *)
+
+// uchardet
+LOADED(Handle, uchardet_new, void)
+LOADED(void, uchardet_delete, Handle)
+LOADED(int, uchardet_handle_data, Handle, const void *, size_t)
+LOADED(void, uchardet_data_end, Handle)
+LOADED(const char *, uchardet_get_charset, Handle)
+
+// glibc, where Swift's module hides them
+LOADED(Handle, iconv_open, const char *, const char *)
+LOADED(size_t, iconv, Handle, const void **, size_t *, void **, size_t *)
+LOADED(int, iconv_close, Handle)

@@ -1,0 +1,155 @@
+import MediaWorker
+import Platform
+import Synchronization
+import VaultManager
+
+/// One thing to learn from every file that it suits. Each is a bit of `details.studied`.
+package enum Stage: Int, CaseIterable, Sendable {
+  case facts = 1
+  case thumbnails = 2
+  case text = 4
+  case ocr = 8
+  case subjects = 16
+
+  fileprivate var categories: [VaultManager.Category] {
+    switch self {
+    case .facts: [.photo, .video]
+    case .thumbnails: [.photo, .video, .audio, .document]
+    case .text: [.document]
+    case .ocr: [.document, .photo]
+    case .subjects: [.photo]
+    }
+  }
+
+  /// The condition on `details` for files that still need it, in a form that the index serves.
+  fileprivate var condition: String {
+    let states = (0..<1 << Self.allCases.count).filter { $0 & rawValue == 0 }
+    return "category IN (\(categories.map { "'\($0)'" }.joined(separator: ",")))"
+      + " AND studied IN (\(states.map(String.init).joined(separator: ",")))"
+  }
+}
+
+/// What a run of `study` did.
+package struct StudyReport: Sendable {
+  package var studied = 0
+  package var failed: [Skipped] = []
+}
+
+extension Catalog {
+  func mark(_ id: Int, _ stages: [Stage]) throws {
+    try database.run(
+      "UPDATE details SET studied = studied | ? WHERE item = ?",
+      .integer(stages.reduce(0) { $0 | $1.rawValue }), .integer(id))
+  }
+}
+
+extension Media {
+  /// How many files of a known type still need a stage, up to `limit`.
+  package func backlog(of stage: Stage, upTo limit: Int) throws -> Int {
+    try waiting(for: stage, limit: limit).count
+  }
+
+  /// Learns one thing from every file that still needs it, on `width` cores, and commits as it
+  /// goes. A file that cannot be read is not tried again; one that lacks a package is.
+  @discardableResult
+  package func study(
+    _ stage: Stage, width: Int = Thread.coreCount, until deadline: ContinuousClock.Instant? = nil,
+    job: Job = Job()
+  ) throws -> StudyReport {
+    try vault.examineFiles(job: job, until: deadline)
+    var ids = try waiting(for: stage, limit: .max)[...]
+    guard !ids.isEmpty else { return StudyReport() }
+    job.expect(ids.reduce(0) { $0 + $1.size })
+    let tally = Tally()
+    let pool = WorkerPool(width: min(max(1, width), 8)) { Job() }
+    defer {
+      pool.close()
+      // What was learned before a cancel is kept, or frequent requests would starve the work.
+      try? tally.commit(to: vault)
+    }
+    var lastCommit = ContinuousClock.now
+    while let (id, size) = ids.popFirst(), deadline.map({ .now < $0 }) ?? true {
+      try job.check()
+      try pool.submit { _ in
+        defer { job.advance(size) }
+        try study(id, for: stage, tally: tally, job: job)
+      }
+      guard tally.isLarge || .now - lastCommit > .seconds(2) else { continue }
+      try tally.commit(to: vault)
+      lastCommit = .now
+    }
+    try pool.drain()
+    try tally.commit(to: vault)
+    return tally.state.withLock { $0.report }
+  }
+
+  private func waiting(for stage: Stage, limit: Int) throws -> [(id: Int, size: Int)] {
+    try vault.catalog.read {
+      try vault.catalog.database.all(
+        "SELECT item, size FROM details CROSS JOIN items ON id = item WHERE \(stage.condition) LIMIT ?",
+        .integer(limit)
+      ) { ($0.integer(0), $0.integer(1)) }
+    }
+  }
+
+  private func study(_ id: Int, for stage: Stage, tally: Tally, job: Job) throws {
+    guard let item = try vault.catalog.read({ try vault.catalog.item(id: id) }),
+      let file = try? snapshot(of: item)
+    else { return }
+    let kind = try kind(of: item)
+    guard tally.state.withLock({ !$0.hopeless.contains(kind) }) else { return }
+    var done = Lesson(file)
+    done.record = { try $0.mark(id, [stage]) }
+    do {
+      let lesson = try learn(stage, from: file, kind: kind, job: job)
+      tally.state.withLock {
+        $0.lessons += [lesson, done].compactMap { $0 }
+        $0.report.studied += lesson == nil ? 0 : 1
+      }
+    } catch let error where ![.cancelled, .locked].contains(Explanation(of: error).kind) {
+      let cause = error as? MediaError
+      tally.state.withLock {
+        if cause?.isAboutContent == true || error is StorageError { $0.lessons.append(done) }
+        if cause?.isAboutContent == false { $0.hopeless.insert(kind) }
+        guard cause != .needsPassword else { return }
+        $0.report.failed.append(Skipped(name: item.path.description, error: error))
+      }
+    }
+  }
+
+  /// Nil if the stage does not suit the kind.
+  private func learn(_ stage: Stage, from file: Snapshot, kind: MediaKind, job: Job) throws
+    -> Lesson?
+  {
+    switch (stage, kind) {
+    case (.facts, _), (.thumbnails, .picture), (.thumbnails, .video), (.thumbnails, .audio),
+      (.thumbnails, .pdf):
+      try look(at: file, kind: kind, withThumbnail: stage == .thumbnails, job: job).lesson
+    case (.text, .pdf), (.text, .mail), (.text, .text), (.text, .table), (.text, .json):
+      try learnText(of: file, kind: kind, job: job)
+    default: nil
+    }
+  }
+}
+
+/// What the threads of one `study` have found.
+private final class Tally: Sendable {
+  struct State {
+    var lessons: [Lesson] = []
+    var report = StudyReport()
+    /// The kinds whose reader does not work on this machine.
+    var hopeless: Set<MediaKind> = []
+  }
+
+  let state = Mutex(State())
+
+  var isLarge: Bool { state.withLock { $0.lessons.count >= 4096 } }
+
+  func commit(to vault: Vault) throws {
+    let lessons = state.withLock { state in
+      defer { state.lessons = [] }
+      return state.lessons
+    }
+    if !lessons.isEmpty { try vault.keep(lessons, job: Job()) }
+  }
+}
