@@ -19,10 +19,12 @@ let package = Package(
     .systemLibrary(name: "CMedia"),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CTSS", providers: [.apt(["libtss2-dev"])]),
     .systemLibrary(name: "CUnistring", providers: [.apt(["libunistring-dev"])]),
 
     .target(name: "Platform", dependencies: ["CConfine", "CLinux"]),
-    .target(name: "CryptoLayer", dependencies: ["Platform", "CArgon2", "CCrypto", "CSodium"]),
+    .target(
+      name: "CryptoLayer", dependencies: ["Platform", "CArgon2", "CCrypto", "CSodium", "CTSS"]),
     .target(name: "AgeFormat", dependencies: ["CryptoLayer"]),
     .target(name: "LockPolicy", dependencies: ["CryptoLayer", "CUnistring"]),
     .target(name: "VaultStorage", dependencies: ["LockPolicy", "CSQLite"]),

@@ -1,51 +1,5 @@
 import Platform
 
-/// What ties a store's PINs to one machine.
-public enum Binding: Sendable {
-  /// A random secret in the state folder.
-  case device
-  /// A secret in a file of the user's choosing, which is made if it does not exist.
-  case keyFile(FilePath)
-  /// Nothing: the store opens anywhere, so it needs long passphrases.
-  case portable
-
-  public var isPortable: Bool { if case .portable = self { true } else { false } }
-}
-
-public enum DeviceError: ExplainedError, Equatable {
-  case missing(folder: String)
-  case damaged(path: String)
-  case keyFileMissing(path: String)
-  case keyFileDiffers(path: String)
-  case keyFileUnfit(path: String)
-
-  public var explanation: Explanation {
-    let recover = "run 'mvault recover' with your recovery key."
-    return switch self {
-    case .missing(let folder):
-      Explanation(
-        .failed, "this machine does not have the store's device secret",
-        hint: "Copy \(folder) from the machine that made the store, or \(recover)")
-    case .damaged(let path):
-      Explanation(
-        .failed, "the device secret in \(path) is damaged or belongs to another store",
-        hint: "Restore that file, or \(recover)")
-    case .keyFileMissing(let path):
-      Explanation(
-        .failed, "the key file \(path), which holds the device secret, is not there",
-        hint: "Plug in the drive that holds it. If it is lost, \(recover)")
-    case .keyFileDiffers(let path):
-      Explanation(
-        .failed, "the key file \(path) does not hold this store's device secret",
-        hint: "Put the right file there, or \(recover)")
-    case .keyFileUnfit(let path):
-      Explanation(
-        .usage, "\(path) cannot be a key file",
-        hint: "Name a new file, or an ordinary one of 32 bytes to 1 MiB that never changes.")
-    }
-  }
-}
-
 /// The step between Argon2id and the key table that needs this machine.
 package protocol DeviceSecret {
   func bind(_ stretchedPIN: SecureBytes) throws -> SecureBytes
@@ -61,9 +15,10 @@ extension Key: DeviceSecret where Role == DeviceRecord {
 package enum DeviceRecord {
   case secret(Key<DeviceRecord>)
   case keyFile(FilePath, check: SecureBytes)
+  case tpm(TPMKey)
 
   private static let magic = Array("mvaultDR".utf8)
-  private static let size = 8192
+  package static let size = 8192
   private static let keyFileSizes = 32...(1 << 20)
 
   /// A new record for `binding`. Nil for a portable store.
@@ -73,6 +28,8 @@ package enum DeviceRecord {
       return nil
     case .device:
       return .secret(.random())
+    case .tpm(let address):
+      return .tpm(try TPMKey(creatingAt: address))
     case .keyFile(let path):
       if !path.exists {
         try SecureBytes(randomCount: 32).withBytes {
@@ -89,12 +46,14 @@ package enum DeviceRecord {
     guard try fields.bytes(Self.magic.count + storeID.count) == Self.magic + storeID else {
       throw MalformedRecord()
     }
-    switch try fields.integer(in: 1...2) {
+    switch try fields.integer(in: 1...3) {
     case 1:
       self = .secret(try fields.key())
-    default:
+    case 2:
       let check = try fields.secret(32)
       self = .keyFile(FilePath(bytes: try fields.bytes(fields.integer(in: 1...4096))), check: check)
+    default:
+      self = .tpm(try TPMKey(from: &fields))
     }
   }
 
@@ -111,7 +70,11 @@ package enum DeviceRecord {
   }
 
   package func write(to path: FilePath, storeID: [UInt8], replacing: Bool) throws {
-    let record = FieldWriter.checkedRecord(size: Self.size) { fields in
+    try encoded(storeID: storeID).withBytes { try path.writeAtomically($0, replacing: replacing) }
+  }
+
+  package func encoded(storeID: [UInt8]) -> SecureBytes {
+    FieldWriter.checkedRecord(size: Self.size) { fields in
       fields.put(Self.magic + storeID)
       switch self {
       case .secret(let key):
@@ -122,15 +85,27 @@ package enum DeviceRecord {
         fields.put(check)
         fields.put(path.bytes.count)
         fields.put(path.bytes)
+      case .tpm(let key):
+        fields.put(3)
+        key.write(to: &fields)
       }
     }
-    try record.withBytes { try path.writeAtomically($0, replacing: replacing) }
+  }
+
+  /// Whether the PINs that work under one of two records that can move work under the other.
+  package func hasSameSecret(as other: DeviceRecord) -> Bool {
+    switch (self, other) {
+    case (.secret(let mine), .secret(let theirs)): mine == theirs
+    case (.keyFile(_, let mine), .keyFile(_, let theirs)): mine == theirs
+    default: false
+    }
   }
 
   package var binding: Binding {
     switch self {
     case .secret: .device
     case .keyFile(let path, _): .keyFile(path)
+    case .tpm(let key): .tpm(key.address)
     }
   }
 
@@ -139,6 +114,8 @@ package enum DeviceRecord {
     switch self {
     case .secret(let key):
       return key
+    case .tpm(let key):
+      return try key.load()
     case .keyFile(let path, let check):
       guard path.exists else { throw DeviceError.keyFileMissing(path: path.description) }
       do {

@@ -3,6 +3,9 @@ import CSodium
 /// Every use of a keyed hash in the format, so that no two share a label.
 package enum Label: String {
   case deviceBinding = "mvault1 device"
+  case deviceExport = "mvault1 device export"
+  case tpmChain = "mvault1 tpm chain"
+  case tpmBinding = "mvault1 tpm"
   case keyFile = "mvault1 key file"
   case keyFileCheck = "mvault1 key file check"
   case pinRecord = "mvault1 pin record"

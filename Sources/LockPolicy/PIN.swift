@@ -75,7 +75,7 @@ public enum PINError: ExplainedError, Equatable {
         hint: "Use \(PIN.minimumLength) or more digits, or a passphrase.")
     case .tooShortForPortable:
       Explanation(
-        .usage, "a portable store has no device secret, so anyone with a copy can guess at it",
+        .usage, "anyone with a copy of a portable store, or of an exported secret, can guess at it",
         hint: "Use a passphrase of \(PIN.minimumPortableLength) characters or more.")
     case .trivial:
       Explanation(

@@ -34,14 +34,20 @@ extension PIN {
     // One RTX 4090 makes 1,703 guesses a second at 64 MiB and 3 passes.
     let guessesPerSecond = 1703.0 * 64 * 3 / Double(cost.memoryMiB * cost.passes)
     let atPrompt = candidateCount * Double(AttemptLedger.refillInterval.secondsRoundedUp)
-    let loot =
+    let onCard = 1 / guessesPerSecond
+    let (loot, secondsPerGuess) =
       switch binding {
-      case .device: "an image of this disk"
-      case .keyFile: "the store and the key file"
-      case .portable: "a copy of the store"
+      case .device: ("an image of this disk and one graphics card", onCard)
+      case .keyFile: ("the store, the key file and one graphics card", onCard)
+      case .tpm(let address):
+        (
+          "this very machine, whose TPM must take part",
+          max(onCard, TPMKey.guessSeconds(at: address))
+        )
+      case .portable: ("a copy of the store and one graphics card", onCard)
       }
     return "Trying every PIN like this takes \(Self.span(atPrompt)) at the prompt, and "
-      + "\(Self.span(candidateCount / guessesPerSecond)) with \(loot) and one graphics card."
+      + "\(Self.span(candidateCount * secondsPerGuess)) with \(loot)."
   }
 
   private static func span(_ seconds: Double) -> String {

@@ -40,7 +40,9 @@ package final class Agent: @unchecked Sendable {
     while true {
       if let socket = try? listener.accept(waiting: tick) { agent.start(serving: socket) }
       agent.session.lockIfIdle()
-      if agent.monitor.withLock({ agent.connections > 0 }) { agent.idleWorker.makeWay() }
+      if agent.session.takeNotedActivity() || agent.monitor.withLock({ agent.connections > 0 }) {
+        agent.idleWorker.makeWay()
+      }
       agent.idleWorker.startIfQuiet()
       withExtendedLifetime(roster) { agent.endIfUnused() }
     }

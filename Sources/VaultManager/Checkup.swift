@@ -16,7 +16,7 @@ package enum Checkup {
       let info = try StoreInfo(at: store, environment: environment)
       findings.append(modes(of: info))
       _ = try info.device.record()?.secret()
-      findings.append(try binding(of: info))
+      findings.append(try binding(of: info, hasTPM: environment.tpm != nil))
     } catch {
       let explanation = Explanation(of: error)
       findings.append(
@@ -72,7 +72,14 @@ package enum Checkup {
       advice: "Run 'chmod go-rwx' on each.")
   }
 
-  private static func binding(of info: StoreInfo) throws -> Finding {
+  private static func binding(of info: StoreInfo, hasTPM: Bool) throws -> Finding {
+    if case .tpm(let key)? = try info.device.record() {
+      return Finding(
+        check: "binding",
+        text:
+          "PINs are bound to the TPM (\(key.address.utf8.printable)). A guess takes it \(key.rounds) steps, "
+          + "which were timed at \(Int((key.chipTime / .milliseconds(1)).rounded())) ms.")
+    }
     guard let secret = secretPath(of: info) else {
       return Finding(
         check: "binding", text: "The store is portable: its passphrases alone protect it.")
@@ -84,9 +91,10 @@ package enum Checkup {
     return Finding(
       check: "binding",
       text:
-        "The device secret is on the same disk as the store, so PINs can be guessed from an image of it.",
+        "The device secret (\(secret)) is on the same disk as the store, so PINs can be guessed from an image of it.",
       advice:
         "Use a passphrase of five random words ('mvault pin change' offers one), or keep the store on another disk."
+        + (hasTPM ? " This machine has a TPM: 'mvault help recover' says how to bind to it." : "")
     )
   }
 
@@ -94,7 +102,7 @@ package enum Checkup {
     switch try? info.binding() {
     case .device: info.device.recordPath
     case .keyFile(let path): path
-    case .portable, nil: nil
+    case .tpm, .portable, nil: nil
     }
   }
 }

@@ -25,9 +25,11 @@ package struct DeviceState: Sendable {
   }
 
   /// Ties the store to this machine, in place of any earlier record.
-  func install(_ binding: Binding) throws {
+  func install(_ binding: Binding) throws { try install(DeviceRecord.make(binding)) }
+
+  func install(_ record: DeviceRecord?) throws {
     try gate.create()
-    try DeviceRecord.make(binding)?.write(to: recordPath, storeID: header.storeID, replacing: true)
+    try record?.write(to: recordPath, storeID: header.storeID, replacing: true)
   }
 
   /// Overwrites the device record, then removes the folder.

@@ -39,6 +39,7 @@ package final class Session: @unchecked Sendable {
   /// Set while the vault stays open between requests.
   private var timer: IdleTimer?
   private var isClosing = false
+  private var hasNotedActivity = false
   private var requests: [Request] = []
   private var closeHandlers: [@Sendable () -> Void] = []
   private var requestHandler: (@Sendable () -> Void)?
@@ -134,6 +135,15 @@ package final class Session: @unchecked Sendable {
     monitor.withLock {
       timer?.jobBegan()
       timer?.jobEnded()
+      hasNotedActivity = true
+    }
+  }
+
+  /// Whether `noteActivity` was called since this last was.
+  package func takeNotedActivity() -> Bool {
+    monitor.withLock {
+      defer { hasNotedActivity = false }
+      return hasNotedActivity
     }
   }
 

@@ -71,7 +71,6 @@ public final class Store: @unchecked Sendable {
   package func lookUp(_ pin: PIN, where isWanted: (PINMatch) -> Bool = { _ in true }) throws
     -> PINMatch
   {
-    try info.checkReady()
     let stretch = try info.device.prepareStretch()
     return try info.device.gate.attempt {
       try match(stretch(pin)).flatMap { isWanted($0) ? $0 : nil }

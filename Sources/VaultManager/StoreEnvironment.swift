@@ -5,6 +5,8 @@ public struct StoreEnvironment: Sendable {
   /// Holds a folder for each store, with its device record and attempt ledger.
   public var stateFolder =
     (Host.baseFolder("XDG_STATE_HOME") ?? Host.home.appending(".local/state")).appending("mvault")
+  /// The TCTI address of the TPM that new bindings use unless the user chooses. Nil for none.
+  public var tpm = StoreEnvironment.machineTPM
   public var clock: any BootClock = SystemBootClock()
   /// How long to wait for another process to let go of the store.
   public var patience = Duration.seconds(5)

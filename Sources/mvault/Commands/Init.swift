@@ -9,10 +9,8 @@ extension Option {
   static let decoyLabel = Option("decoy-label", value: "TEXT", "the same, for the decoy")
   static let forNewVault = [decoy, single, size, label, decoyLabel, allowWeakPIN]
 
-  static let keyFile = Option("key-file", value: "PATH", "keep the device secret in this file")
   fileprivate static let portable = Option(
     "portable", "open on any machine; needs long passphrases")
-  fileprivate static let noTPM = Option("no-tpm", "do not bind PINs to a TPM")
   fileprivate static let kdfMemory = Option(
     "kdf-memory", value: "MIB", "Argon2id memory (default 256)")
   fileprivate static let kdfPasses = Option("kdf-passes", value: "N", "Argon2id passes (default 4)")
@@ -21,12 +19,12 @@ extension Option {
 extension Command {
   static let initialize = Command(
     name: "init", summary: "make a store with its first vault",
-    options: Option.forNewVault + [.portable, .keyFile, .noTPM, .kdfMemory, .kdfPasses],
+    options: Option.forNewVault + Option.forBinding + [.portable, .kdfMemory, .kdfPasses],
     secrets: "the PIN, then the decoy PIN with --decoy",
     details: """
-      PINs work only together with a secret on this machine, so a copy of the store alone
-      gives a thief nothing to guess at. On a terminal, init always asks about a decoy, so
-      your shell's history need not show that you have one.
+      PINs work only together with this machine's TPM, or without one a secret file, so a copy
+      of the store alone gives a thief nothing to guess at. On a terminal, init always asks
+      about a decoy, so your shell's history need not show that you have one.
       """,
     examples: [
       "init", "init --size 2G --label Private", "init --portable --store /media/usb/store.mvault",
@@ -34,19 +32,23 @@ extension Command {
     place: .caller
   ) { context in
     let (arguments, path) = (context.arguments, context.session.path)
-    try arguments.checkExclusive(.portable, .keyFile)
+    for other in [Option.keyFile, .tpm] { try arguments.checkExclusive(.portable, other) }
     let cost = try KDFCost(
       memoryMiB: arguments.number(.kdfMemory) ?? KDFCost.standard.memoryMiB,
       passes: arguments.number(.kdfPasses) ?? KDFCost.standard.passes)
-    let binding =
-      try context.filePath(.keyFile).map(Binding.keyFile)
-      ?? (context.has(.portable) ? .portable : .device)
     guard !path.exists else { throw StoreError.exists(path: path.description) }
+    let binding =
+      context.has(.portable) ? .portable : try context.chosenBinding() ?? context.defaultBinding()
     let vault = try context.readNewVault(cost: cost, binding: binding)
     let keys = try context.withProgress("Creating") {
       try Store.create(at: path, vault: vault, binding: binding, cost: cost, job: $0)
     }
     try context.show(keys)
+    if case .tpm = binding {
+      context.console.note(
+        "PINs are bound to this machine's TPM. If it is cleared or replaced, only a recovery key opens a vault."
+      )
+    }
   }
 }
 

@@ -9,11 +9,13 @@ extension Option {
 extension Command {
   static let recover = Command(
     name: "recover", summary: "set a new PIN with the recovery key",
-    options: [.blob, .keyFile, .allowWeakPIN],
+    options: [.blob, .allowWeakPIN] + Option.forBinding,
     secrets: "the recovery key, the new PIN",
     details: """
-      The new PIN becomes the vault's only one. On a new machine this also makes a device
-      secret. With a blob it works even if the start of the store is destroyed.
+      The new PIN becomes the vault's only one. With a blob it works even if the start of the
+      store is destroyed. On a new machine, or after the TPM was cleared, it also binds the store
+      anew, as init would. --tpm, --no-tpm and --key-file change the binding on any machine.
+      After a new binding, every other vault needs its own recovery key.
       """,
     examples: ["recover", "recover --blob /media/usb/vault.blob"]
   ) { context in
@@ -22,6 +24,7 @@ extension Command {
       try RecoveryBlob(bytes: $0.open().readBytes(upTo: RecoveryBlob.size + 1))
     }
     if blob == nil { _ = try context.storeInfo() }
+    let chosen = try context.chosenBinding()
     let key = try context.readRecoveryKey()
     let store = try session.store(
       open: blob.map { blob in
@@ -31,7 +34,8 @@ extension Command {
       })
     let recovery = try store.beginRecovery(key: key, blob: blob, job: context.job)
     try session.select(recovery.vault, for: context.request)
-    let binding = try context.bindingForRecovery(after: recovery.deviceProblem)
+    let binding = try context.bindingForRecovery(
+      of: store.info, after: recovery.deviceProblem, chosen: chosen)
     try recovery.finish(
       pin: context.readNewPIN("New PIN"), allowWeak: context.has(.allowWeakPIN),
       rebindingTo: binding)
@@ -50,20 +54,29 @@ extension Command {
 
 extension Context {
   /// Nil if the device record is to stay. One that exists is replaced only if the user agrees.
-  fileprivate func bindingForRecovery(after problem: DeviceError?) throws -> Binding? {
-    let keyFile = try filePath(.keyFile)
-    guard let problem else {
-      if keyFile != nil {
-        throw arguments.misuse("--key-file is only for a machine that lacks the device secret")
-      }
+  fileprivate func bindingForRecovery(
+    of info: StoreInfo, after problem: DeviceError?, chosen: Binding?
+  ) throws -> Binding? {
+    guard !info.isPortable else {
+      if chosen != nil, !has(.noTPM) { throw arguments.misuse("a portable store cannot be bound") }
       return nil
     }
-    if case .missing = problem {
-    } else {
-      console.note("mvault: \(problem.explanation.problem)")
-      try confirm(
-        "Replace the device secret? Every PIN of every vault in the store will need setting again.")
+    let current = try? info.binding()
+    if problem == nil, isKept(current, by: chosen) { return nil }
+    if case .missing? = problem { return try chosen ?? defaultBinding() }
+    // The hint comes too: a drive to plug in or a group to join would keep every PIN.
+    if let problem { _ = console.report(problem) }
+    try confirm(
+      "Replace the device secret? Every PIN of every vault in the store will need setting again.")
+    return try chosen ?? defaultBinding(replacing: current)
+  }
+
+  private func isKept(_ current: Binding?, by chosen: Binding?) -> Bool {
+    switch (current, chosen) {
+    case (_, nil), (.device, .device), (.keyFile, .device): true
+    case (.tpm(let old), .tpm(let new)): old == new
+    case (.keyFile(let old), .keyFile(let new)): old.bytes == (try? new.resolved().bytes)
+    default: false
     }
-    return keyFile.map(Binding.keyFile) ?? .device
   }
 }

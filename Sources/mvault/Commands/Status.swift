@@ -25,21 +25,3 @@ extension Command {
       ] as JSON, lines: lines)
   }
 }
-
-extension Binding {
-  var name: String {
-    switch self {
-    case .device: "device"
-    case .keyFile: "key-file"
-    case .portable: "portable"
-    }
-  }
-
-  var summary: String {
-    switch self {
-    case .device: "a secret file on this machine"
-    case .keyFile(let path): "the key file \(path)"
-    case .portable: "none: the store is portable"
-    }
-  }
-}

@@ -45,13 +45,14 @@ final class Sandbox {
     variables = [
       "HOME": root.text, "XDG_RUNTIME_DIR": root.text + "/run", "TMPDIR": root.text + "/tmp",
       "PATH": Self.binary.parent.text + ":/usr/sbin:/usr/bin:/sbin:/bin", "LANG": "C.UTF-8",
-      "TZ": "UTC",
+      "TZ": "UTC", "MVAULT_TPM": "none",
       "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=" + root.text + "/run/bus",
     ]
     for name in ["ASAN_OPTIONS", "TSAN_OPTIONS"] {
       variables[name] = Host.variable(name).map { String(decoding: $0, as: UTF8.self) }
     }
     environment.stateFolder = self[".local/state/mvault"]
+    environment.tpm = nil
     for folder in ["run", "tmp"] { try self[folder].makeFolder() }
   }
 
