@@ -1,6 +1,6 @@
 """The mount beside gocryptfs. Every run ends synced, and every read starts with empty caches."""
 
-from harness import Contestant, Home, cached, drop_caches, large_file, peer, race, shell, small_files
+from harness import PIN, Contestant, Home, cached, drop_caches, large_file, peer, race, shell, small_files
 
 # One process, one request at a time, at the same places for both.
 FIO = "fio --name=random --filename={0}/large --size=1g --io_size=64m --bs=4k --ioengine=psync --randseed=1"
@@ -20,7 +20,6 @@ class Folder:
         self.home.run(f"if mountpoint -q {self.name}; then {self.unmount}; fi")
 
     def empty(self) -> None:
-        self.close()
         self.create()
         self.home.run(self.mount)
 
@@ -35,6 +34,9 @@ def compare(work: str, command: str, holding: str = "", consumes: bool = False, 
     """Races `command` in an empty folder, or in one that `holding` filled."""
 
     def prepare(folder: Folder) -> None:
+        # An idle agent would examine its new files, and so slow the peer.
+        for other in folders:
+            other.close()
         if folder.name not in filled:
             folder.empty()
         if holding:
@@ -49,7 +51,7 @@ def compare(work: str, command: str, holding: str = "", consumes: bool = False, 
     with Home() as home:
         new_cipher = f"rm -rf cipher; mkdir -p cipher theirs; {gocryptfs} -init -scryptn 10 cipher"
         folders = [
-            Folder(home, "ours", home.new_vault, "mvault mount ours", "mvault unmount ours"),
+            Folder(home, "ours", home.new_vault, f"mvault mount ours --pin-fd 0 <<< {PIN}", "mvault unmount ours; mvault lock"),
             Folder(home, "theirs", lambda: home.run(new_cipher), f"{gocryptfs} cipher theirs &>/dev/null", "fusermount3 -u theirs"),
         ]
         ours, theirs = (Contestant(lambda one=one: one.run(command), lambda one=one: prepare(one)) for one in folders)

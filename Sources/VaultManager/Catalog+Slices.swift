@@ -5,7 +5,8 @@ extension Catalog {
   static let sliceColumns = "position, length, start, skip, run_length, key"
   private static let select = "SELECT \(sliceColumns) FROM slices"
   private static let rangeQuery = """
-    \(select) WHERE item = ?1 AND position > ?2 - \(Layout.slotSize) AND position < ?3
+    \(select) WHERE item = ?1 AND position < ?3
+    AND position >= coalesce((SELECT max(position) FROM slices WHERE item = ?1 AND position <= ?2), 0)
     AND position + length > ?2 ORDER BY position LIMIT ?4
     """
   private static let previousQuery = "\(select) WHERE start < ? ORDER BY start DESC LIMIT 1"

@@ -28,7 +28,7 @@ extension FileSystem {
     }
     table.release = { request, number, _ in
       FileSystem.answer(request, .windingUp) {
-        try $0.tree.close(Inode.id(of: number))
+        try $0.close(Inode.id(of: number))
         return $0.done(request)
       }
     }
@@ -37,6 +37,7 @@ extension FileSystem {
         guard offset < Limits.itemSize, Desktop.marker(numbered: number) == nil else {
           return $0.fuse.replyBuffer(request, nil, 0)
         }
+        $0.isStreaming = size >= Inode.blockSize
         let bytes = try $0.tree.read($0.item(number), range: Range(start: offset, count: size))
         return $0.fuse.replyBuffer(
           request, bytes.baseAddress?.assumingMemoryBound(to: CChar.self), bytes.count)
@@ -89,7 +90,13 @@ extension FileSystem {
     let isDirect = (handle?.pointee.flags ?? 0) & O_ACCMODE == O_WRONLY && file.openCount == 0
     handle?.pointee.direct_io = isDirect ? 1 : 0
     handle?.pointee.keep_cache = tree.open(file) && !isDirect ? 1 : 0
+    openCounts.withLock { [id = file.id] in $0[id, default: 0] += 1 }
     // A caller that was interrupted will never close it.
-    if reply() != 0 { try? tree.close(file.id) }
+    if reply() != 0 { try? close(file.id) }
+  }
+
+  private func close(_ id: Int) throws {
+    openCounts.withLock { $0[id] = $0[id].flatMap { $0 > 1 ? $0 - 1 : nil } }
+    try tree.close(id)
   }
 }

@@ -6,7 +6,7 @@ import VaultManager
 
 /// Answers the kernel's requests from a `LiveTree`. Locks stay within the kernel.
 ///
-/// Unchecked: only the channel's thread touches what is not atomic.
+/// Unchecked: only the channel's thread touches what has no lock of its own.
 final class FileSystem: @unchecked Sendable {
   typealias Request = fuse_req_t?
   typealias Handle = UnsafeMutablePointer<fuse_file_info>?
@@ -25,6 +25,10 @@ final class FileSystem: @unchecked Sendable {
   let tree: LiveTree
   let isLocking = Atomic(false)
   let wasUsed = Atomic(false)
+  /// How often each file is open. Locking needs that even while a commit holds the vault's lock.
+  let openCounts = Mutex<[Int: Int]>([:])
+  /// Whether the last request moved so much content that other threads need the cores.
+  var isStreaming = false
   var desktop = Desktop()
   /// For each open folder, the names that were given out so far.
   var listings: [UInt64: [[UInt8]]] = [:]

@@ -144,8 +144,11 @@ package final class Mount: @unchecked Sendable {
   /// Without its attributes the kernel must ask before each read, and that is quick to bring
   /// about. Dropping the pages takes longer.
   private func emptyKernelCache() {
-    let items = (try? tree.perform(tree.cachedItems)) ?? []
-    for item in items { channel.invalidate(item.id, withContent: false) }
-    for item in items where item.hasContent { channel.invalidate(item.id, withContent: true) }
+    let open = fileSystem.openCounts.withLock { Array($0.keys) }
+    for id in open { channel.invalidate(id, withContent: false) }
+    for id in open { channel.invalidate(id, withContent: true) }
+    for id in (try? tree.perform(tree.cachedItems)) ?? [] {
+      channel.invalidate(id, withContent: true)
+    }
   }
 }

@@ -28,7 +28,9 @@ package enum MountTable {
   static func holds(_ path: FilePath) -> Bool { paths().contains { $0.bytes == path.bytes } }
 
   private static func paths() -> [FilePath] {
-    let table = (try? FilePath("/proc/self/mounts").open().readBytes(upTo: 16 << 20)) ?? []
+    let file = try? FilePath("/proc/self/mounts").open()
+    var table: [UInt8] = []
+    while let part = try? file?.readBytes(upTo: 1 << 16), !part.isEmpty { table += part }
     return table.split(separator: UInt8(ascii: "\n")).compactMap { line in
       let fields = line.split(separator: UInt8(ascii: " "))
       guard fields.count > 3, fields[2].elementsEqual("fuse.mvault".utf8),

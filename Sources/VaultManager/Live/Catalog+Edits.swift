@@ -60,6 +60,11 @@ extension Catalog {
     var dropped: [Slice] = []
     for range in ranges {
       for slice in try slices(of: id, overlapping: range) {
+        // Overwriting a chunk that a slice still needs would lose content.
+        let ends = [range.lowerBound, range.upperBound].filter(slice.extent.contains)
+        guard ends.allSatisfy({ slice.chunk(at: $0).lowerBound == $0 }) else {
+          throw StorageError.catalog("a cut inside a chunk")
+        }
         try remove(slice)
         let sides = [0..<range.lowerBound, range.upperBound..<Int.max]
         try insert(sides.compactMap(slice.clamped), of: id)

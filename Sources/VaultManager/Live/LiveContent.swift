@@ -19,7 +19,8 @@ final class LiveContent {
   private var writer: ContentWriter?
   private var stagedFiles: [LiveItem] = []
   private var dirtyWeight = 0
-  private var mayHaveScraps = false
+  /// Since when chunks have been waiting to be overwritten.
+  private(set) var oldestScrap: ContinuousClock.Instant?
 
   init(catalog: Catalog) throws {
     let lane = catalog.volume.lane
@@ -124,10 +125,7 @@ final class LiveContent {
 
   /// The sectors to overwrite. No transaction may be open.
   func takeScraps() throws -> [Range<Int>] {
-    guard mayHaveScraps else { return [] }
-    let scraps = try catalog.scraps()
-    mayHaveScraps = !scraps.isEmpty
-    return scraps
+    oldestScrap.take() == nil ? [] : try catalog.scraps()
   }
 
   func close() {
@@ -155,7 +153,7 @@ final class LiveContent {
   }
 
   private func cut(_ ranges: [Range<Int>], from file: LiveItem) throws {
-    if try catalog.cut(ranges, from: file.id) { mayHaveScraps = true }
+    if try catalog.cut(ranges, from: file.id) { oldestScrap = oldestScrap ?? .now }
   }
 
   private func readAheadIfStreaming(_ file: LiveItem, range: Range<Int>, from slice: Slice?) throws

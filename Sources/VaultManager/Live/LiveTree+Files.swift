@@ -45,11 +45,13 @@ extension LiveTree {
 
   package func resize(_ file: LiveItem, to size: Int) throws {
     guard size <= Limits.itemSize else { throw ItemError.tooLarge }
+    let cost = Self.stepCost + Layout.sealedChunkSize
+    try makeRoom(for: cost)
     if size < file.sealedEnd, !file.staged.isEmpty { try recordStaged() }
     // The chunk that holds the new end goes whole, and what stays of it is written again.
     let cut = size < file.sealedEnd ? try catalog.chunkStart(of: file.id, at: size) : size
     let kept = Array(try content.read(file, range: cut..<size))
-    try change(cost: Self.stepCost + kept.count, isRemoval: size < file.size) {
+    try change(cost: cost, isRemoval: size < file.size) {
       (file.size, file.storedBytes) = (size, nil)
       noteContentChanged(file)
       try content.truncate(file, to: cut)

@@ -96,13 +96,10 @@ package final class LiveTree: @unchecked Sendable {
     return outdated
   }
 
-  /// The items of which a cache outside may hold anything that it would use, open files first.
-  package func cachedItems() -> [(id: Int, hasContent: Bool)] {
+  /// The items of which a cache outside may hold anything that it would use.
+  package func cachedItems() -> [Int] {
     let horizon = ContinuousClock.now - Self.cacheLifetime * 2
-    let cached = items.values.filter { $0.wasOpened || $0.lastUse ?? horizon > horizon }
-    return (cached.filter { $0.openCount > 0 } + cached.filter { $0.openCount == 0 }).map {
-      ($0.id, $0.wasOpened)
-    }
+    return items.values.filter { $0.wasOpened || $0.lastUse ?? horizon > horizon }.map(\.id)
   }
 
   private func refresh(_ item: LiveItem) throws {
@@ -132,12 +129,7 @@ package final class LiveTree: @unchecked Sendable {
   /// Runs one step, which may take `cost` more bytes of the vault. The step must not throw for
   /// anything that could have been checked before, since that undoes all since the last commit.
   func change(cost: Int = stepCost, isRemoval: Bool = false, _ step: () throws -> Void) throws {
-    try vault.lane.file.checkWritable()
-    if allowance < cost {
-      try commit()
-      // Half, since other programs use the disk too.
-      allowance = try catalog.volume.sureRoom() / 2
-    }
+    try makeRoom(for: cost)
     // With a disk this full each step is committed alone, so that only the one at fault fails.
     let isAlone = allowance < cost
     allowance -= cost
@@ -151,6 +143,15 @@ package final class LiveTree: @unchecked Sendable {
       if content.isFull { try content.stage(changed) }
       if isAlone { try writeOut() }
     }
+  }
+
+  /// May commit, which lays content out anew. After this, a `change` of that cost does not.
+  func makeRoom(for cost: Int) throws {
+    try vault.lane.file.checkWritable()
+    guard allowance < cost else { return }
+    try commit()
+    // Half, since other programs use the disk too.
+    allowance = try catalog.volume.sureRoom() / 2
   }
 
   /// Has the next commit store the item's size, attributes and content.
@@ -175,7 +176,8 @@ package final class LiveTree: @unchecked Sendable {
   package func upkeep() throws {
     let scraps = try perform { () -> [Range<Int>] in
       content.readAhead.dropIdle()
-      if let oldestChange, .now - oldestChange < Self.commitDelay { return [] }
+      let oldest = [oldestChange, content.oldestScrap].compactMap { $0 }.min()
+      guard let oldest, .now - oldest >= Self.commitDelay || oldestChange == nil else { return [] }
       try commit()
       return try content.takeScraps()
     }

@@ -161,6 +161,35 @@ import VaultStorage
     }
   }
 
+  /// A disk that is nearly full makes the tree commit between any two steps.
+  @Test func randomEditsOnANearlyFullDiskMatchAnArray() throws {
+    try box.withVault { try $0.reserve(4 << 20) }
+    meter.sizeLimit.store(try box.storePath.status().size, ordering: .relaxed)
+    try box.withVault { vault in
+      let tree = try LiveTree(vault)
+      var (random, model) = (SeededRandom(7), [UInt8]())
+      for _ in 0..<(isThorough ? 5000 : 300) {
+        let (position, bytes) = (
+          random.number(0..<400_000), random.bytes(random.number(1..<150_000))
+        )
+        let isResize = random.number(0..<3) == 0
+        try tree.edit("a") {
+          try isResize ? tree.resize($0, to: position) : tree.write(bytes, to: $0, at: position)
+        }
+        model += repeatElement(0, count: max(0, position - model.count))
+        model.replaceSubrange(
+          position..<min(model.count, isResize ? .max : position + bytes.count),
+          with: isResize ? [] : bytes)
+        if random.number(0..<8) == 0 {
+          try #require(try vault.read("a") == model)
+          try tree.upkeep()
+        }
+      }
+      try tree.close()
+      #expect(try vault.read("a") == model)
+    }
+  }
+
   @Test func lostWritesAreReportedAtTheNextSync() throws {
     try box.withVault { vault in
       let tree = try LiveTree(vault)
