@@ -37,6 +37,20 @@ public final class File: Sendable {
     File(owning: try systemCall("make", "a memory file", linux_memory_file), name: "a memory file")
   }
 
+  package static func inMemory(holding bytes: [UInt8]) throws -> File {
+    let file = try inMemory()
+    try bytes.withUnsafeBytes { try file.write($0, at: 0) }
+    return file
+  }
+
+  /// All of a regular file, or its first `limit` bytes, whatever its position.
+  package func content(upTo limit: Int = .max) throws -> [UInt8] {
+    let size = min(try status().size, limit)
+    return try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
+      count = try read(into: UnsafeMutableRawBufferPointer(buffer).part(0..<size), at: 0)
+    }
+  }
+
   package func status() throws -> FileStatus {
     var status = stat()
     try systemCall("examine", name) { fstat(descriptor, &status) }

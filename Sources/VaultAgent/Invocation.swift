@@ -12,6 +12,8 @@ package struct Invocation: Sendable {
   package var terminal: File?
   /// The descriptor that `--pin-fd` names.
   package var secrets: File?
+  /// A socket to the caller, who alone can run an editor on its terminal.
+  package var editor: File?
 
   package init(arguments: [[UInt8]]) { self.arguments = arguments }
 }
@@ -34,15 +36,15 @@ package enum Wire {
 
   package static func decodeBody(_ body: [UInt8]) throws -> (arguments: [[UInt8]], present: [Bool])
   {
-    guard let flags = body.first, flags < 8, body.count == 1 || body.last == 0 else {
+    guard let flags = body.first, flags < 16, body.count == 1 || body.last == 0 else {
       throw MalformedRecord()
     }
     let words = body.dropFirst().split(separator: 0, omittingEmptySubsequences: false).dropLast()
-    return (words.map(Array.init), (0..<3).map { flags >> $0 & 1 == 1 })
+    return (words.map(Array.init), (0..<4).map { flags >> $0 & 1 == 1 })
   }
 
   static func send(_ invocation: Invocation, over socket: Socket) throws {
-    let optional = [invocation.folder, invocation.terminal, invocation.secrets]
+    let optional = [invocation.folder, invocation.terminal, invocation.secrets, invocation.editor]
     let body = encodeBody(arguments: invocation.arguments, present: optional.map { $0 != nil })
     try socket.send(
       version,
@@ -75,6 +77,7 @@ package enum Wire {
     (invocation.folder, invocation.terminal, invocation.secrets) = (
       optional[0], optional[1], optional[2]
     )
+    invocation.editor = optional[3]
     return invocation
   }
 }

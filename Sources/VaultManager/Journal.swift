@@ -74,7 +74,7 @@ extension Vault {
   public func newNote(_ note: NoteChange, in folder: VaultPath = journalFolder) throws -> Note {
     var note = note
     let firstLine = note.text?.drop(while: \.isWhitespace).prefix { !$0.isNewline }.drop {
-      "# ".contains($0)
+      "# \u{FEFF}".contains($0)
     }
     let title = note.title ?? String((firstLine ?? "").unicodeScalars.prefix(60))
     let date = note.date ?? .now

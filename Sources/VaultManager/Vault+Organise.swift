@@ -110,7 +110,7 @@ extension Vault {
   }
 
   /// The tag without the spaces around it.
-  static func checked(tag: String) throws -> String {
+  package static func checked(tag: String) throws -> String {
     let tag = tag.split(whereSeparator: \.isWhitespace).joined(separator: " ")
     guard (1...Limits.tagLength).contains(tag.utf8.count) else { throw ItemError.badTag }
     return tag

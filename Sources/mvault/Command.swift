@@ -48,6 +48,7 @@ struct Command: Sendable {
   /// Command lines, without the program's name.
   let examples: [String]
   var place = Place.agentIfRunning
+  var usesEditor = false
   let run: @Sendable (Context) throws -> Void
 
   var words: [String] { name.split(separator: " ").map(String.init) }

@@ -8,6 +8,7 @@ extension Command {
     ),
     ("Library", [.find, .info, .tagAdd, .tagRemove, .tagList, .favourite, .dupes]),
     ("Other programs", [.mount, .unmount]),
+    ("Journal", [.noteNew, .noteEdit, .noteShow, .timeline, .remind]),
     ("Backup", [.backup, .restore]),
     ("Locking", [.unlock, .lock, .panic, .status, .shell, .log, .config, .doctor]),
     (

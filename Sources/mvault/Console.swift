@@ -28,6 +28,17 @@ final class Console {
   /// A name for standard output: escaped on a terminal, and as it is for a program.
   func shown(_ name: [UInt8]) -> [UInt8] { isOutputTerminal ? Array(name.printable.utf8) : name }
 
+  /// Lines of text for standard output. A terminal only displays them.
+  func shown(text: String) -> String {
+    guard isOutputTerminal else { return text }
+    return text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+      .map {
+        $0.split(separator: "\t", omittingEmptySubsequences: false).map(\.utf8.printable).joined(
+          separator: "\t")
+      }
+      .joined(separator: "\n")
+  }
+
   func flush() throws {
     defer { pending.removeAll(keepingCapacity: true) }
     try invocation.output.write(pending, job: job)

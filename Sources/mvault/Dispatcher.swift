@@ -59,6 +59,9 @@ final class Dispatcher: Sendable {
       invocation.secrets = try Self.secrets(of: arguments)
       invocation.folder = try? FilePath(".").open(.anchor)
       invocation.terminal = mayAsk ? File.terminal() : nil
+      let editor = arguments.command.usesEditor ? try Editor(invocation: invocation) : nil
+      defer { editor?.stop() }
+      invocation.editor = editor?.commandsEnd.file
       return try withJob { [invocation] job in
         try runInAgent(invocation, arguments, job: job) ?? runHere(invocation, arguments, job: job)
       }

@@ -73,10 +73,9 @@ private struct Shell {
   {
     let words = [Array(command.utf8), option.map { Array($0.utf8) }, operand].compactMap { $0 }
     guard let file = try? File.inMemory(), let errors = try? File.inMemory(),
-      run(words, into: file, errors: errors) == 0,
-      var bytes = try? [UInt8](repeating: 0, count: file.status().size)
+      run(words, into: file, errors: errors) == 0
     else { return nil }
-    return (try? bytes.withUnsafeMutableBytes { try file.read(into: $0, at: 0) }).map { _ in bytes }
+    return try? file.content()
   }
 
   private func completions(after words: [[UInt8]]) -> [[UInt8]] {

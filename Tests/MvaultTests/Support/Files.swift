@@ -3,16 +3,9 @@ import Platform
 
 extension File {
   convenience init(holding bytes: [UInt8]) throws {
-    let file = try File.inMemory()
-    try bytes.withUnsafeBytes { try file.write($0, at: 0) }
+    let file = try File.inMemory(holding: bytes)
+    defer { withExtendedLifetime(file) {} }
     self.init(owning: fcntl(file.descriptor, F_DUPFD_CLOEXEC, 10), name: "a memory file")
-  }
-
-  func content() throws -> [UInt8] {
-    let size = try status().size
-    return try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
-      count = try read(into: UnsafeMutableRawBufferPointer(buffer).part(0..<size), at: 0)
-    }
   }
 }
 
