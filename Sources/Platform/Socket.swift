@@ -16,16 +16,6 @@ package struct Socket: Sendable {
     return socket
   }
 
-  package static func pair() throws -> (Socket, Socket) {
-    var ends: [Int32] = [0, 0]
-    let type = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
-    try systemCall("make", "a socket") { socketpair(AF_UNIX, type, 0, &ends) }
-    return (
-      Socket(file: File(owning: ends[0], name: "a socket")),
-      Socket(file: File(owning: ends[1], name: "a socket"))
-    )
-  }
-
   /// Nil if nobody of this user listens there.
   package static func connect(to name: String, in folder: File) throws -> Socket? {
     do {
