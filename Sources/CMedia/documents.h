@@ -2,6 +2,7 @@
 
 // poppler-glib
 LOADED(Handle, poppler_document_new_from_bytes, Handle, const char *, GError **)
+LOADED(Handle, poppler_document_new_from_file, const char *, const char *, GError **)
 LOADED(int, poppler_document_get_n_pages, Handle)
 LOADED(Handle, poppler_document_get_page, Handle, int)
 LOADED(void, poppler_page_get_size, Handle, double *, double *)

@@ -14,6 +14,13 @@ struct Library {
   static let archive = Library(names: ["libarchive.so.13"], package: "libarchive13")
   static let gmime = Library(names: ["libgmime-3.0.so.0"], package: "libgmime-3.0-0")
   static let uchardet = Library(names: ["libuchardet.so.0"], package: "libuchardet0")
+  static let qpdf = Library(names: ["libqpdf.so.29", "libqpdf.so.30"], package: "qpdf")
+  static let tesseract = Library(
+    names: ["libtesseract.so.5", "libtesseract.so.4"], package: "tesseract-ocr")
+  static let openCV = Library(
+    names: ["406", "410", "4.5d"].map { "libopencv_imgproc.so." + $0 },
+    package: "libopencv-imgproc406")
+  static let oneDNN = Library(names: ["libdnnl.so.2", "libdnnl.so.3"], package: "libdnnl2")
 
   func load() throws {
     guard names.contains(where: { dlopen($0, RTLD_LAZY | RTLD_GLOBAL) != nil }) else {

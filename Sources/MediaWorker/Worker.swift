@@ -17,7 +17,9 @@ package enum Worker {
     DescribePicture.self, ShowPicture.self, DescribePDF.self, RenderPDFPage.self, ReadPDFText.self,
     RunProgram.self, ListArchive.self, ReadArchiveEntry.self, UnpackArchive.self,
     IndexMailbox.self, ReadMailboxText.self, ReadMessage.self, ReadAttachment.self,
-    ReadPlainText.self, ReadTable.self, IndentJSON.self,
+    ReadPlainText.self, ReadTable.self, IndentJSON.self, ConvertPicture.self, StripPicture.self,
+    CountPDFPages.self, MergePDFs.self, SplitPDF.self, CompressPDF.self, BindPictures.self,
+    FindPage.self, FlattenPage.self, RecognizeText.self, ClassifyPicture.self,
   ]
 
   package static func serve() -> Never {

@@ -49,8 +49,17 @@ final class TypeFinder {
 
   func type(of sample: UnsafeRawBufferPointer) -> String {
     guard !sample.isEmpty else { return "inode/x-empty" }
+    if Self.isMailbox(sample) { return "application/mbox" }
     return find(cookie, sample.baseAddress, sample.count).map { String(cString: $0) }
       ?? "application/octet-stream"
+  }
+
+  /// A "From " line and then a header. libmagic takes that for whatever the first message holds.
+  private static func isMailbox(_ sample: UnsafeRawBufferPointer) -> Bool {
+    let text = sample.drop { $0 <= 0x20 || [0xEF, 0xBB, 0xBF].contains($0) }
+    guard text.starts(with: "From ".utf8) else { return false }
+    let (first, next) = (text.prefix { $0 != 0x0A }, text.drop { $0 != 0x0A }.dropFirst())
+    return first.contains(UInt8(ascii: ":")) && next.prefix { $0 > 0x20 }.last == UInt8(ascii: ":")
   }
 
   /// libmagic keeps the path of its database in a global.

@@ -12,9 +12,11 @@ public struct ExportReport: Sendable {
 
 extension Vault {
   /// Writes items into `folder`, each under its last name, and syncs them. Nothing that is there
-  /// is overwritten unless `replacing`, and no link is followed.
+  /// is overwritten unless `replacing`, and no link is followed. `substitute` may give other
+  /// content for a file; one for which it throws is left out.
   public func export(
-    _ paths: [VaultPath], to folder: FilePath, replacing: Bool = false, job: Job = Job()
+    _ paths: [VaultPath], to folder: FilePath, replacing: Bool = false, job: Job = Job(),
+    substitute: (@Sendable (Item) throws -> [UInt8]?)? = nil
   )
     throws -> ExportReport
   {
@@ -30,7 +32,9 @@ extension Vault {
     }
     job.expect(bytes)
     recordExport(of: paths)
-    return try Exporter(vault: self, output: output, replacing: replacing, job: job).run(paths)
+    let exporter = Exporter(vault: self, output: output, replacing: replacing, job: job)
+    exporter.substitute = substitute
+    return try exporter.run(paths)
   }
 }
 
@@ -38,6 +42,7 @@ private final class Exporter {
   /// Up to this many files are synced one by one. For more, one flush of the disk is faster.
   private static let syncLimit = 16
 
+  var substitute: (@Sendable (Item) throws -> [UInt8]?)?
   private let vault: Vault
   private let output: File
   private let replacing: Bool
@@ -101,15 +106,18 @@ private final class Exporter {
   private func write(_ item: Item, content: BulkReader.Content, to target: FilePath, syncing: Bool)
     throws
   {
-    try place(target, inOneStep: item.size <= Layout.chunkSize) { path in
+    let other = try substitute?(item)
+    let size = other?.count ?? item.size
+    try place(target, inOneStep: size <= Layout.chunkSize) { path in
       let file = try path.open(.createNew)
       do {
         var end = 0
-        try content { bytes, position in
+        func put(_ bytes: UnsafeRawBufferPointer, at position: Int) throws {
           try file.write(bytes, at: position)
           end = position + bytes.count
         }
-        if end != item.size { try file.resize(to: item.size) }
+        try other?.withUnsafeBytes { try put($0, at: 0) } ?? content(put)
+        if end != size { try file.resize(to: size) }
         // A set-user-ID file from someone else's archive must not come out as this user's.
         Self.apply(
           Item.Attributes(mode: item.attributes.mode & 0o1777, modified: item.attributes.modified),

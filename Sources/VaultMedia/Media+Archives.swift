@@ -34,7 +34,7 @@ extension Media {
     }
     let conversation = try Conversation(
       UnpackArchive(wanted: Set(wanted), password: password),
-      terms: .init(content: file, extraTime: .seconds(total >> 20), isAlone: true), media: self,
+      terms: .init(content: file, extraTime: .seconds(total >> 20), team: Team()), media: self,
       job: job)
     let report = try Importer.run(
       into: vault, at: target, replacing: replacing, expectedBytes: total, job: job

@@ -38,7 +38,7 @@ package struct Book: Sendable {
   }
 
   /// Folder by folder, and without the ending, so that "1.jpg" comes before "1 b.jpg".
-  fileprivate static func naturallySorted<Element>(_ all: [Element], by path: (Element) -> [UInt8])
+  package static func naturallySorted<Element>(_ all: [Element], by path: (Element) -> [UInt8])
     -> [Element]
   {
     let keyed = all.map { element in
@@ -71,7 +71,9 @@ extension Media {
       let file = try snapshot(of: item)
       let facts =
         try password.map {
-          try ask(DescribePDF(password: $0, side: nil), .init(content: file), job: job)
+          try ask(
+            DescribePDF(password: $0, side: nil), terms(forPDF: file, password: $0, job: job),
+            job: job)
         }
         ?? facts(of: item, job: job)
       guard let pages = facts.pages else { throw MediaError.needsPassword }
@@ -108,8 +110,8 @@ extension Media {
       let request = RenderPDFPage(
         password: book.password, page: number - 1,
         side: try Self.checked(side: side ?? Self.pageSide))
-      return EncodedPicture(
-        format: .jpeg, bytes: try collect(request, .init(content: file), job: job).bytes)
+      let terms = try terms(forPDF: file, password: book.password, job: job)
+      return EncodedPicture(format: .jpeg, bytes: try collect(request, terms, job: job).bytes)
     case .archive(let file, let pages):
       let page = pages[number - 1]
       let request = ReadArchiveEntry(

@@ -82,35 +82,6 @@ extension Media {
     }
   }
 
-  /// Adds new files to a folder. None replaces a file that is there.
-  func store(
-    in folder: VaultPath, modified: Timestamp = .now, job: Job,
-    _ produce: (_ add: (_ name: [UInt8], _ content: [UInt8]) throws -> Void) throws -> Void
-  ) throws -> (items: [Item], report: ImportReport) {
-    var (items, count): ([Int: Item], Int) = ([:], 0)
-    // The importer's own progress would count these bytes a second time.
-    let report = try Importer.run(
-      into: vault, at: folder, replacing: false, expectedBytes: 0, job: Job()
-    ) { importer in
-      try produce { name, content in
-        try job.check()
-        var rest = content[...]
-        count += 1
-        let note: Importer.Completion = { [count] in items[count] = try? $0.get() }
-        try importer.addStream(
-          name, size: content.count, in: importer.destination,
-          attributes: Item.Attributes(modified: modified), completion: note
-        ) { buffer in
-          rest.prefix(buffer.count).withUnsafeBytes { buffer.copyMemory(from: $0) }
-          rest = rest.dropFirst(buffer.count)
-          return buffer.count
-        }
-      }
-      try job.check()
-    }
-    return (items.sorted { $0.key < $1.key }.map(\.value), report)
-  }
-
   /// The last name of what a sender wrote, cut to fit.
   private static func fileName(for name: String) -> [UInt8] {
     let last =

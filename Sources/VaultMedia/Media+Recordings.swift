@@ -101,7 +101,7 @@ extension Media {
     let (output, words) = (try File.inMemory(), arguments.split(whereSeparator: \.isWhitespace))
     let conversation = try Conversation(
       RunProgram(name, words.map(String.init)),
-      terms: .init(files: [output, input], isAlone: true),
+      terms: .init(files: [output, input], team: Team()),
       media: self, job: job)
     guard try conversation.waitForProgram(), try output.status().size > 0 else {
       throw MediaError.unreadable("\(name) finds no sound or picture that it can decode")

@@ -8,8 +8,8 @@ package enum Stage: Int, CaseIterable, Sendable {
   case facts = 1
   case thumbnails = 2
   case text = 4
-  case ocr = 8
-  case subjects = 16
+  case subjects = 8
+  case ocr = 16
 
   fileprivate var categories: [VaultManager.Category] {
     switch self {
@@ -57,11 +57,12 @@ extension Media {
     job: Job = Job()
   ) throws -> StudyReport {
     try vault.examineFiles(job: job, until: deadline)
+    guard try stage != .subjects || isClassifying() else { return StudyReport() }
     var ids = try waiting(for: stage, limit: .max)[...]
     guard !ids.isEmpty else { return StudyReport() }
     job.expect(ids.reduce(0) { $0 + $1.size })
-    let tally = Tally()
-    let pool = WorkerPool(width: min(max(1, width), 8)) { Job() }
+    let tally = Tally(classifier: stage == .subjects ? try classifier(job: job) : nil)
+    let pool = WorkerPool(width: min(max(1, width), 8)) { Team() }
     defer {
       pool.close()
       // What was learned before a cancel is kept, or frequent requests would starve the work.
@@ -101,7 +102,7 @@ extension Media {
     var done = Lesson(file)
     done.record = { try $0.mark(id, [stage]) }
     do {
-      let lesson = try learn(stage, from: file, kind: kind, job: job)
+      let lesson = try learn(stage, from: file, kind: kind, classifier: tally.classifier, job: job)
       tally.state.withLock {
         $0.lessons += [lesson, done].compactMap { $0 }
         $0.report.studied += lesson == nil ? 0 : 1
@@ -118,7 +119,9 @@ extension Media {
   }
 
   /// Nil if the stage does not suit the kind.
-  private func learn(_ stage: Stage, from file: Snapshot, kind: MediaKind, job: Job) throws
+  private func learn(
+    _ stage: Stage, from file: Snapshot, kind: MediaKind, classifier: Classifier?, job: Job
+  ) throws
     -> Lesson?
   {
     switch (stage, kind) {
@@ -127,6 +130,12 @@ extension Media {
       try look(at: file, kind: kind, withThumbnail: stage == .thumbnails, job: job).lesson
     case (.text, .pdf), (.text, .mail), (.text, .text), (.text, .table), (.text, .json):
       try learnText(of: file, kind: kind, job: job)
+    case (.ocr, .pdf), (.ocr, .picture):
+      try readPages(
+        of: file, kind: kind, password: nil, ocr: OCROptions(), background: true, job: job
+      ).lesson
+    case (.subjects, .picture):
+      try look(at: file, with: classifier ?? { throw Self.notChosen }(), job: job).lesson
     default: nil
     }
   }
@@ -142,6 +151,9 @@ private final class Tally: Sendable {
   }
 
   let state = Mutex(State())
+  let classifier: Classifier?
+
+  init(classifier: Classifier?) { self.classifier = classifier }
 
   var isLarge: Bool { state.withLock { $0.lessons.count >= 4096 } }
 

@@ -3,23 +3,26 @@ import Platform
 import VaultManager
 
 extension Media {
-  /// The text of a PDF, a text file or a mailbox, as UTF-8, with a form feed between pages. Returns
-  /// false if it was cut at the limit. That of a document with a password is never kept.
+  /// The text of a PDF, a picture, a text file or a mailbox, as UTF-8, with a form feed between
+  /// pages. Pictures and scanned pages go through OCR. Returns false if it was cut at the limit.
+  /// That of a document with a password is never kept.
   @discardableResult
   package func text(
-    of item: Item, password: String? = nil, job: Job = Job(), receive: ([UInt8]) throws -> Void
+    of item: Item, password: String? = nil, ocr: OCROptions = OCROptions(), job: Job = Job(),
+    receive: ([UInt8]) throws -> Void
   ) throws -> Bool {
     let kind = try kind(of: item)
-    guard kind == .pdf else {
+    guard kind == .pdf || kind == .picture else {
       return try streamText(of: snapshot(of: item), kind: kind, forSearch: false, job: job, receive)
     }
-    if let known = try vault.derivative("text", of: item, job: job) {
+    if ocr == OCROptions(), let known = try vault.derivative("text", of: item, job: job) {
       try receive(known)
       return true
     }
-    let (text, lesson) = try readPDF(snapshot(of: item), password: password, job: job)
-    if password == nil { remember(lesson, job: job) }
-    try receive(text)
+    let found = try readPages(
+      of: snapshot(of: item), kind: kind, password: password, ocr: ocr, job: job)
+    if password == nil { remember(found.lesson, job: job) }
+    try receive(found.text)
     return true
   }
 
@@ -44,22 +47,12 @@ extension Media {
 
   /// Makes a document's words searchable.
   func learnText(of file: Snapshot, kind: MediaKind, job: Job) throws -> Lesson {
-    if kind == .pdf { return try readPDF(file, password: nil, job: job).lesson }
+    if kind == .pdf {
+      return try readPages(of: file, kind: kind, password: nil, ocr: nil, job: job).lesson
+    }
     var words = DistinctWords()
     _ = try streamText(of: file, kind: kind, forSearch: true, job: job) { words.add($0) }
     return Lesson(file, words: words, completing: [.text, .ocr])
-  }
-
-  private func readPDF(_ file: Snapshot, password: String?, job: Job) throws
-    -> (text: [UInt8], lesson: Lesson)
-  {
-    let pages = try ask(ReadPDFText(password: password), .init(content: file), job: job)
-    let text = Array(pages.map { $0.trimmed + "\n" }.joined(separator: "\u{C}").utf8)
-    var words = DistinctWords()
-    words.add(text)
-    var lesson = Lesson(file, words: words, completing: [.text])
-    lesson.derivatives = [Derivative("text", text)]
-    return (text, lesson)
   }
 
   private func streamText(

@@ -1,5 +1,6 @@
 import MediaWorker
 import Platform
+import Synchronization
 import VaultManager
 import VaultStorage
 
@@ -9,6 +10,9 @@ package typealias MailSummary = MediaWorker.MailSummary
 package typealias MediaError = MediaWorker.MediaError
 package typealias MediaFacts = MediaWorker.MediaFacts
 package typealias MediaLimits = MediaWorker.MediaLimits
+package typealias Outline = MediaWorker.Outline
+package typealias PictureChanges = MediaWorker.PictureChanges
+package typealias ScanFilter = MediaWorker.ScanFilter
 package typealias PictureFormat = MediaWorker.PictureFormat
 package typealias Table = MediaWorker.Table
 
@@ -44,7 +48,7 @@ package struct Media: Sendable {
   @discardableResult
   func ask<Request: WorkerRequest>(
     _ request: Request, _ terms: Conversation.Terms, job: Job,
-    output: ([UInt8]) throws -> Void = { _ in }
+    output: ([UInt8]) throws -> Void = { _ in }, record: (Int) throws -> Void = { _ in }
   ) throws -> Request.Reply {
     let conversation = try Conversation(request, terms: terms, media: self, job: job)
     var size = 0
@@ -54,7 +58,7 @@ package struct Media: Sendable {
         size += bytes.count
         guard size <= MediaLimits.workerMemory else { throw MediaError.crashed }
         try output(bytes)
-      case .record: throw MediaError.crashed
+      case .record(let bytes): try record((try? Channel.decode(bytes)) ?? -1)
       case .reply(let bytes):
         guard let reply: Request.Reply = try? Channel.decode(bytes) else {
           throw MediaError.crashed
@@ -70,6 +74,28 @@ package struct Media: Sendable {
   {
     var bytes: [UInt8] = []
     return (try ask(request, terms, job: job) { bytes += $0 }, bytes)
+  }
+
+  /// For poppler, which needs a document that has a password as a file.
+  func terms(forPDF file: Snapshot, password: String?, job: Job) throws -> Conversation.Terms {
+    .init(content: file, files: password == nil ? [] : [try memoryFile(of: file, job: job)])
+  }
+
+  /// Does `work` for each of `inputs` on all cores, and gives the results in their order.
+  func inParallel<Input: Sendable, Value: Sendable>(
+    _ inputs: [Input], width: Int = Thread.coreCount, _ work: @escaping (Input) throws -> Value
+  ) throws -> [Value] {
+    let results = Mutex<[Int: Value]>([:])
+    let pool = WorkerPool(width: min(max(1, width), 8), makeScratch: Team.init)
+    defer { pool.close() }
+    for (index, input) in inputs.enumerated() {
+      try pool.submit { _ in
+        let value = try work(input)
+        results.withLock { $0[index] = value }
+      }
+    }
+    try pool.drain()
+    return results.withLock { $0.sorted { $0.key < $1.key }.map(\.value) }
   }
 
   /// Keeps what was learned where it can: a full or read-only disk still gets its answer.

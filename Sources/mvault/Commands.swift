@@ -7,6 +7,8 @@ extension Command {
       [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]
     ),
     ("Library", [.find, .info, .tagAdd, .tagRemove, .tagList, .favourite, .dupes]),
+    ("Looking inside", mediaReaders),
+    ("Tools", mediaTools),
     ("Other programs", [.mount, .unmount]),
     ("Journal", [.noteNew, .noteEdit, .noteShow, .timeline, .remind]),
     ("Backup", [.backup, .restore]),

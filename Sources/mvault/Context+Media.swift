@@ -91,7 +91,8 @@ extension Context {
     let deadline = ContinuousClock.now + .seconds(10)
     // With more waiting than this, a moment would make no difference.
     let needs: [(stage: Stage, most: Int)] =
-      (query.order == .taken ? [(.facts, 5000)] : []) + (query.text.isEmpty ? [] : [(.text, 5000)])
+      (query.order == .taken ? [(.facts, 5000)] : [])
+      + (query.text.isEmpty ? [] : [(.text, 5000), (.ocr, 4)])
     guard !needs.isEmpty else { return }
     var isBehind = false
     do {
@@ -100,9 +101,12 @@ extension Context {
         let waiting = try media.backlog(of: stage, upTo: most + 1)
         guard waiting > 0 else { continue }
         if waiting <= most, !isBehind {
-          _ = try withProgress("Reading") { try media.study(stage, until: deadline, job: $0) }
+          _ = try withProgress("Reading", showingBytes: false) {
+            try media.study(stage, until: deadline, job: $0)
+          }
         }
-        isBehind = try isBehind || media.backlog(of: stage, upTo: 1) > 0
+        // Most photos hold no print, so those that wait for OCR are not worth a notice.
+        if stage != .ocr { isBehind = try isBehind || media.backlog(of: stage, upTo: 1) > 0 }
       }
     } catch let error where Explanation(of: error).kind == .failed {
       isBehind = true

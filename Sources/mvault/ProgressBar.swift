@@ -9,8 +9,10 @@ private final class ProgressBar: @unchecked Sendable {
   private var isDrawn = false
   private let (title, job, screen): (String, Job, File)
 
-  init(title: String, job: Job, screen: File) {
-    (self.title, self.job, self.screen) = (title, job, screen)
+  private let showsBytes: Bool
+
+  init(title: String, job: Job, screen: File, showsBytes: Bool) {
+    (self.title, self.job, self.screen, self.showsBytes) = (title, job, screen, showsBytes)
   }
 
   func run() {
@@ -42,15 +44,19 @@ private final class ProgressBar: @unchecked Sendable {
     let percent = Int(min(1, Double(done) / Double(total)) * 100)
     let bar =
       String(repeating: "#", count: percent / 5) + String(repeating: ".", count: 20 - percent / 5)
-    return "\(title) [\(bar)] \(percent)% of \(total.asByteCount), \(speed)"
+    return "\(title) [\(bar)] \(percent)%"
+      + (showsBytes ? " of \(total.asByteCount), \(speed)" : "")
   }
 }
 
 extension Context {
   /// Runs long work, with a progress bar if standard error is a terminal.
-  func withProgress<Value>(_ title: String, _ work: (Job) throws -> Value) throws -> Value {
+  func withProgress<Value>(
+    _ title: String, showingBytes: Bool = true, _ work: (Job) throws -> Value
+  ) throws -> Value {
     guard console.invocation.error.isTerminal else { return try work(job) }
-    let bar = ProgressBar(title: title, job: job, screen: console.invocation.error)
+    let bar = ProgressBar(
+      title: title, job: job, screen: console.invocation.error, showsBytes: showingBytes)
     try? Thread.detach { bar.run() }
     defer { bar.finish() }
     return try work(job)

@@ -24,12 +24,19 @@ final class PDFDocument {
     guard link.size <= MediaLimits.fileSize else {
       throw MediaError.pastLimit("\(MediaLimits.fileSize.asByteCount) for a PDF")
     }
-    content = try PageBuffer(count: link.size)
+    content = try PageBuffer(count: password == nil ? link.size : 0)
     _ = try link.read(into: content.bytes, at: 0)
-    let bytes = g_bytes_new_static(content.bytes.baseAddress, link.size)
+    let bytes = g_bytes_new_static(content.bytes.baseAddress, content.bytes.count)
     defer { g_bytes_unref(bytes) }
     var error: UnsafeMutablePointer<GError>?
-    guard let handle = poppler_document_new_from_bytes(bytes, password ?? "", &error) else {
+    // poppler 22.12 crashes on a wrong password unless the document is a file, so then it is one.
+    let opened =
+      if let password, let file = link.files.first {
+        poppler_document_new_from_file("file://" + file.ownPath, password, &error)
+      } else {
+        poppler_document_new_from_bytes(bytes, nil, &error)
+      }
+    guard let handle = opened else {
       defer { error.map(g_error_free) }
       let isEncrypted = error?.pointee.code == 1
       if isEncrypted { throw password == nil ? MediaError.needsPassword : .wrongPassword }

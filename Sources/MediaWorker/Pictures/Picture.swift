@@ -126,12 +126,15 @@ final class Picture {
     return copy
   }
 
-  func encoded(as format: PictureFormat, quality: Int = 85, keepingMetadata: Bool = false) throws
+  func encoded(
+    as format: PictureFormat, quality: Int = 85, keepingMetadata: Bool = false,
+    options: Vips.Arguments = [:]
+  ) throws
     -> [UInt8]
   {
     var picture = format == .jpeg ? try opaque() : self
     if !keepingMetadata { picture = try picture.withoutMetadata() }
-    var arguments: Vips.Arguments = ["in": picture]
+    var arguments = options.merging(["in": picture]) { $1 }
     if [.jpeg, .webp, .heic, .avif].contains(format) { arguments["Q"] = quality }
     let compression: [PictureFormat: String] = [.heic: "hevc", .avif: "av1", .tiff: "deflate"]
     arguments["compression"] = compression[format]

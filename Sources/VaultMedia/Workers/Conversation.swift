@@ -18,8 +18,7 @@ final class Conversation {
     var files: [File] = []
     /// Time beside the allowance for each byte.
     var extraTime = Duration.zero
-    /// For work whose result may leave the vault: the worker sees nothing before it or after it.
-    var isAlone = false
+    var team = Team.readers
     /// Whether reading the content is the job's progress.
     var showsProgress = false
   }
@@ -37,7 +36,7 @@ final class Conversation {
     let size = terms.content?.item.size ?? 0
     let bytes = try terms.files.reduce(size) { $0 + (try $1.status().size) }
     let isNew: Bool
-    (worker, isNew) = try media.crew.hire(program: media.program, fresh: terms.isAlone, job: job)
+    (worker, isNew) = try media.crew.hire(program: media.program, team: terms.team, job: job)
     (self.media, self.terms, self.job) = (media, terms, job)
     timeLeft = media.patience + terms.extraTime + .seconds(bytes >> 20)
     if isNew { _ = try next() }
@@ -50,7 +49,7 @@ final class Conversation {
     }
   }
 
-  deinit { media.crew.dismiss(worker, keeping: isOver && !terms.isAlone) }
+  deinit { media.crew.dismiss(worker, keeping: isOver) }
 
   /// What the worker says next. Meanwhile it gets the content that it asks for.
   func next() throws -> Event {

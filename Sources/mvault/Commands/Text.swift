@@ -2,11 +2,18 @@ import Platform
 import VaultManager
 import VaultMedia
 
+extension Option {
+  fileprivate static let forceOCR = Option("ocr", "use OCR even on pages that have text")
+}
+
 extension Command {
   static let text = Command(
     name: "text", summary: "print the text of a PDF, picture, text file or mailbox",
-    operands: ["PATH"], secrets: documentSecrets,
-    details: "The text is UTF-8, with a form feed between pages.", examples: ["text contract.pdf"]
+    operands: ["PATH"], options: [.language, .forceOCR], secrets: documentSecrets,
+    details: """
+      The text is UTF-8, with a form feed between pages. Pictures and scanned pages are read by OCR,
+      in English, Arabic or both, whichever way they are turned.
+      """, examples: ["text contract.pdf", "text letter.jpg --language fra"]
   ) { context in
     try context.withItem(nil, context.printText)
   }
@@ -46,9 +53,15 @@ extension Command {
 extension Context {
   fileprivate func printText(_ media: Media, _ item: Item, _ password: String?) throws {
     var all: [UInt8] = []
-    let isWhole = try media.text(of: item, password: password, job: job) {
-      if wantsJSON || console.isOutputTerminal { all += $0 } else { try console.write($0) }
+    let ocr = OCROptions(languages: try ocrLanguages(), isForced: has(.forceOCR))
+    func read(job: Job) throws -> Bool {
+      try media.text(of: item, password: password, ocr: ocr, job: job) {
+        if wantsJSON || console.isOutputTerminal { all += $0 } else { try console.write($0) }
+      }
     }
+    let isWhole =
+      console.isOutputTerminal
+      ? try withProgress("Reading", showingBytes: false, read) : try read(job: job)
     if wantsJSON { try output(["text": all.text] as JSON) } else { try write(text: all) }
     guard !isWhole else { return }
     console.note(

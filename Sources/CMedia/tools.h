@@ -1,0 +1,87 @@
+#include "loaded.h"
+
+// libqpdf. An object is a number that belongs to one document.
+LOADED(Handle, qpdf_init, void)
+LOADED(void, qpdf_cleanup, Handle *)
+LOADED(void, qpdf_silence_errors, Handle)
+LOADED(int, qpdf_empty_pdf, Handle)
+LOADED(int, qpdf_read_memory, Handle, const char *, const char *, unsigned long long, const char *)
+LOADED(Handle, qpdf_get_error, Handle)
+LOADED(int, qpdf_get_error_code, Handle, Handle)
+LOADED(const char *, qpdf_get_error_message_detail, Handle, Handle)
+LOADED(int, qpdf_init_write_memory, Handle)
+LOADED(void, qpdf_set_object_stream_mode, Handle, int)
+LOADED(void, qpdf_set_deterministic_ID, Handle, int)
+LOADED(int, qpdf_is_encrypted, Handle)
+LOADED(int, qpdf_write, Handle)
+LOADED(size_t, qpdf_get_buffer_length, Handle)
+LOADED(const uint8_t *, qpdf_get_buffer, Handle)
+LOADED(int, qpdf_get_num_pages, Handle)
+LOADED(unsigned, qpdf_get_page_n, Handle, size_t)
+LOADED(int, qpdf_add_page, Handle, Handle, unsigned, int)
+LOADED(int, qpdf_push_inherited_attributes_to_page, Handle)
+LOADED(unsigned, qpdf_get_root, Handle)
+LOADED(unsigned, qpdf_make_indirect_object, Handle, unsigned)
+LOADED(unsigned, qpdf_oh_parse, Handle, const char *)
+LOADED(const char *, qpdf_oh_unparse_resolved, Handle, unsigned)
+LOADED(int, qpdf_oh_get_object_id, Handle, unsigned)
+LOADED(int, qpdf_oh_is_stream, Handle, unsigned)
+LOADED(int, qpdf_oh_is_dictionary, Handle, unsigned)
+LOADED(unsigned, qpdf_oh_get_dict, Handle, unsigned)
+LOADED(unsigned, qpdf_oh_get_key, Handle, unsigned, const char *)
+LOADED(void, qpdf_oh_replace_key, Handle, unsigned, const char *, unsigned)
+LOADED(void, qpdf_oh_append_item, Handle, unsigned, unsigned)
+LOADED(void, qpdf_oh_begin_dict_key_iter, Handle, unsigned)
+LOADED(int, qpdf_oh_dict_more_keys, Handle)
+LOADED(const char *, qpdf_oh_dict_next_key, Handle)
+LOADED(unsigned, qpdf_oh_new_stream, Handle)
+LOADED(int, qpdf_oh_get_stream_data, Handle, unsigned, int, int *, uint8_t **, size_t *)
+LOADED(int, qpdf_oh_get_page_content_data, Handle, unsigned, uint8_t **, size_t *)
+LOADED(void, qpdf_oh_replace_stream_data, Handle, unsigned, const uint8_t *, size_t, unsigned, unsigned)
+LOADED(int, qpdfjob_run_from_json, const char *)
+
+// Tesseract
+LOADED(Handle, TessBaseAPICreate, void)
+LOADED(int, TessBaseAPIInit3, Handle, const char *, const char *)
+LOADED(const char *, TessBaseAPIGetDatapath, Handle)
+LOADED(void, TessBaseAPISetPageSegMode, Handle, int)
+LOADED(void, TessBaseAPISetImage, Handle, const uint8_t *, int, int, int, int)
+LOADED(void, TessBaseAPISetSourceResolution, Handle, int)
+LOADED(int, TessBaseAPIRecognize, Handle, void *)
+LOADED(char *, TessBaseAPIGetUTF8Text, Handle)
+LOADED(char *, TessBaseAPIGetTsvText, Handle, int)
+LOADED(void, TessBaseAPIClear, Handle)
+LOADED(void, TessDeleteText, const char *)
+LOADED(Handle, TessPDFRendererCreate, const char *, const char *, int)
+LOADED(int, TessResultRendererBeginDocument, Handle, const char *)
+LOADED(int, TessResultRendererAddImage, Handle, Handle)
+LOADED(int, TessResultRendererEndDocument, Handle)
+LOADED(void, TessDeleteResultRenderer, Handle)
+
+// The C interface of OpenCV 4
+typedef struct { int type, step; int *uses; int header_uses; uint8_t *data; int rows, cols; } CvMat;
+typedef struct CvSeq { int flags, size; struct CvSeq *previous, *next, *up, *down; int total; } CvSeq;
+typedef struct { int x, y; } CvPoint;
+typedef struct { float x, y; } CvPoint2D32f;
+typedef struct { int start, end; } CvSlice;
+typedef struct { double values[4]; } CvScalar;
+LOADED(CvMat *, cvCreateMat, int, int, int)
+LOADED(void, cvReleaseMat, CvMat **)
+LOADED(Handle, cvCreateMemStorage, int)
+LOADED(void, cvReleaseMemStorage, Handle *)
+LOADED(void, cvSmooth, const void *, void *, int, int, int, double, double)
+LOADED(void, cvDilate, const void *, void *, void *, int)
+LOADED(void, cvErode, const void *, void *, void *, int)
+LOADED(void, cvCanny, const void *, void *, double, double, int)
+LOADED(double, cvThreshold, const void *, void *, double, double, int)
+LOADED(int, cvFindContours, void *, Handle, CvSeq **, int, int, int, CvPoint)
+LOADED(double, cvContourArea, const void *, CvSlice, int)
+LOADED(CvSeq *, cvConvexHull2, const void *, Handle, int, int)
+LOADED(CvSeq *, cvApproxPoly, const void *, int, Handle, int, double, int)
+LOADED(void *, cvCvtSeqToArray, const CvSeq *, void *, CvSlice)
+LOADED(CvMat *, cvGetPerspectiveTransform, const CvPoint2D32f *, const CvPoint2D32f *, CvMat *)
+LOADED(void, cvWarpPerspective, const void *, void *, const CvMat *, int, CvScalar)
+
+// oneDNN
+LOADED(int, dnnl_sgemm, char, char, int64_t, int64_t, int64_t, float, const float *, int64_t,
+       const float *, int64_t, float, float *, int64_t)

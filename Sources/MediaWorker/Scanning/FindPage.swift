@@ -1,0 +1,134 @@
+import CMedia
+import Glibc
+import Platform
+
+/// A matrix of OpenCV.
+final class Matrix {
+  private(set) var pointer: UnsafeMutablePointer<CvMat>?
+
+  /// `type` is one of OpenCV's: 0 for grey bytes, 16 for three of them, 6 for doubles.
+  init(width: Int, height: Int, type: Int32 = 0) throws {
+    try Library.openCV.load()
+    pointer = cvCreateMat(Int32(height), Int32(width), type)
+  }
+
+  /// From 8-bit grey or RGB.
+  convenience init(_ picture: Picture) throws {
+    try self.init(
+      width: picture.width, height: picture.height, type: Int32(8 * (picture.bands - 1)))
+    try picture.pixels().withUnsafeBytes { bytes.copyMemory(from: $0) }
+  }
+
+  deinit { if pointer != nil { cvReleaseMat(&pointer) } }
+
+  var bytes: UnsafeMutableRawBufferPointer {
+    let matrix = pointer?.pointee ?? CvMat()
+    return UnsafeMutableRawBufferPointer(
+      start: matrix.data, count: Int(matrix.step) * Int(matrix.rows))
+  }
+}
+
+/// Looks for a sheet of paper in a picture. Nil if there is no clear one.
+package struct FindPage: WorkerRequest {
+  private static let side = 480
+  private static let all = CvSlice(start: 0, end: 0x3FFF_FFFF)
+  /// The size of OpenCV's CvContour.
+  private static let contourSize: Int32 = 128
+
+  package init() {}
+
+  package func perform(_ link: Link) throws -> Outline? {
+    try Self.outline(in: link.wholeContent())
+  }
+
+  /// Takes the four-sided shapes that brightness and edges suggest, and of those the one whose
+  /// sides lie best on edges.
+  static func outline(in bytes: [UInt8]) throws -> Outline? {
+    let picture = try Picture.open(bytes, fitting: side).opaque().computed()
+    let (width, height) = (picture.width, picture.height)
+    guard min(width, height) >= 32 else { return nil }
+    // Paper is pale in every colour, and wood and skin are dark in blue.
+    let planes = try [
+      picture.applying("colourspace", ["space": "b-w"]),
+      picture.applying("extract_band", ["band": picture.bands - 1]),
+    ].map(Matrix.init)
+    let (mask, edges) = (
+      try Matrix(width: width, height: height), try Matrix(width: width, height: height)
+    )
+    edges.bytes.initializeMemory(as: UInt8.self, repeating: 0)
+    var shapes: [Outline] = []
+    for plane in planes.map(\.pointer) {
+      // Closing wipes out the print.
+      cvDilate(plane, plane, nil, 3)
+      cvErode(plane, plane, nil, 3)
+      cvSmooth(plane, plane, 2, 5, 5, 0, 0)
+      let otsu: Int32 = 8
+      _ = cvThreshold(plane, mask.pointer, 0, 255, otsu)
+      shapes += quadrangles(in: mask)
+      for threshold in [90.0, 24] {
+        cvCanny(plane, mask.pointer, threshold / 3, threshold, 3)
+        cvDilate(mask.pointer, mask.pointer, nil, 1)
+        for index in edges.bytes.indices { edges.bytes[index] |= mask.bytes[index] }
+        shapes += quadrangles(in: mask)
+      }
+    }
+    withExtendedLifetime(planes) { cvDilate(edges.pointer, edges.pointer, nil, 1) }
+    let scored = shapes.map { ($0, score(of: $0, on: edges, width: width, height: height)) }
+    guard let (best, score) = scored.max(by: { $0.1 < $1.1 }), score > 0 else { return nil }
+    let outline = Outline(
+      corners: best.corners.map { .init(x: $0.x / Double(width - 1), y: $0.y / Double(height - 1)) }
+    )
+    return (try? outline.check()) == nil ? nil : outline
+  }
+
+  private static func quadrangles(in mask: Matrix) -> [Outline] {
+    var storage = cvCreateMemStorage(0)
+    defer { cvReleaseMemStorage(&storage) }
+    var next: UnsafeMutablePointer<CvSeq>?
+    _ = cvFindContours(mask.pointer, storage, &next, contourSize, 1, 2, CvPoint())
+    var found: [Outline] = []
+    while let contour = next {
+      next = contour.pointee.next
+      guard contour.pointee.total >= 4, let hull = cvConvexHull2(contour, storage, 1, 1),
+        case let area = abs(cvContourArea(hull, all, 0)), area > 0.08 * Double(mask.bytes.count)
+      else { continue }
+      for tolerance in [0.02, 0.04, 0.08, 0.16] {
+        guard let shape = cvApproxPoly(hull, contourSize, storage, 0, tolerance * sqrt(area), 0),
+          shape.pointee.total == 4
+        else { continue }
+        var points = [CvPoint](repeating: CvPoint(), count: 4)
+        _ = cvCvtSeqToArray(shape, &points, all)
+        var outline = Outline(corners: points.map { .init(x: Double($0.x), y: Double($0.y)) })
+        if outline.area < 0 { outline.corners.reverse() }
+        let first =
+          (0..<4).min {
+            outline.corners[$0].x + outline.corners[$0].y < outline.corners[$1].x
+              + outline.corners[$1].y
+          } ?? 0
+        outline.corners = Array(outline.corners[first...] + outline.corners[..<first])
+        if outline.area > 0.88 * area { found.append(outline) }
+        break
+      }
+    }
+    return found
+  }
+
+  /// 0 unless every side is either an edge or the picture's border, and at least three are edges:
+  /// a wrong outline would cut text off.
+  private static func score(of shape: Outline, on edges: Matrix, width: Int, height: Int) -> Double
+  {
+    var shares: [Double] = []
+    for (start, end) in shape.sides {
+      let points = (1..<40).map { step -> (x: Int, y: Int) in
+        let share = Double(step) / 40
+        return (Int(start.x + (end.x - start.x) * share), Int(start.y + (end.y - start.y) * share))
+      }
+      guard points.contains(where: { min($0.x, $0.y, width - 1 - $0.x, height - 1 - $0.y) > 3 })
+      else { continue }
+      shares.append(Double(points.count { edges.bytes[$0.y * width + $0.x] != 0 }) / 39)
+    }
+    guard shares.count >= 3, shares.allSatisfy({ $0 > 0.5 }) else { return 0 }
+    let share = shares.reduce(0, +) / Double(shares.count)
+    return share > 0.75 ? share * share * sqrt(shape.area) : 0
+  }
+}
