@@ -51,12 +51,11 @@ final class Channel: @unchecked Sendable {
       request.mem = buffer.bytes.baseAddress
       request.size = read(descriptor, request.mem, buffer.bytes.count)
       if request.size > 0 {
-        fileSystem.isStreaming = false
         fuse.sessionProcessBuffer(session, &request)
         lastRequest = .now
       } else if ![EAGAIN, EINTR, ENOENT].contains(errno) {
         return
-      } else if !fileSystem.isStreaming, .now - lastRequest < Self.spinTime {
+      } else if .now - lastRequest < Self.spinTime {
         sched_yield()
       } else {
         var waits = [descriptor, wakeUp.reader.descriptor].map {

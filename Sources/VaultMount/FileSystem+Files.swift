@@ -37,7 +37,6 @@ extension FileSystem {
         guard offset < Limits.itemSize, Desktop.marker(numbered: number) == nil else {
           return $0.fuse.replyBuffer(request, nil, 0)
         }
-        $0.isStreaming = size >= Inode.blockSize
         let bytes = try $0.tree.read($0.item(number), range: Range(start: offset, count: size))
         return $0.fuse.replyBuffer(
           request, bytes.baseAddress?.assumingMemoryBound(to: CChar.self), bytes.count)

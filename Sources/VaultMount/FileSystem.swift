@@ -27,8 +27,6 @@ final class FileSystem: @unchecked Sendable {
   let wasUsed = Atomic(false)
   /// How often each file is open. Locking needs that even while a commit holds the vault's lock.
   let openCounts = Mutex<[Int: Int]>([:])
-  /// Whether the last request moved so much content that other threads need the cores.
-  var isStreaming = false
   var desktop = Desktop()
   /// For each open folder, the names that were given out so far.
   var listings: [UInt64: [[UInt8]]] = [:]

@@ -17,6 +17,7 @@ extension Command {
       "PINs and recovery",
       [.pinChange, .pinAdd, .pinRemove, .pinRevokeOthers, .recover, .recoveryNew, .recoveryExport]
     ),
+    ("New machine", [.deviceExport, .deviceImport]),
     ("Safety", [.decoyCreate, .duressSet, .duressCheck, .duressClear, .travel, .wipe, .repack]),
   ]
 

@@ -24,6 +24,9 @@ import VaultManager
     #expect(try box.mvault("ls", secrets: [PINs.wrong]).status == 3)
     try box.mvault("unlock", secrets: [PINs.decoy]).succeeding()
     #expect(try chip.handles() == [])
+    #expect(
+      try box.mvault("device", "export", "x", secrets: [longPassphrase]).error.contains(
+        "cannot leave the chip"))
 
     // As after an update: the measurements differ, and the chip was not shut down in order.
     try chip.cutPower()

@@ -64,7 +64,8 @@ import Testing
       let unlinked = try box["mnt/unlinked"].put(noise(300_000)).open()
       try box.shell("rm mnt/unlinked; echo new > mnt/new; sync mnt/new")
       try withExtendedLifetime(unlinked) { try box.killAgent() }
-      try box.mvault("unmount", "mnt").succeeding()
+      try box.mvault("unmount", "mnt")
+      #expect(!box.isMounted)
       #expect(try box.mvault("cat", "new", secrets: [PINs.real]).output == "new\n")
       #expect(try box.mvault("stats", "--json", secrets: [PINs.real]).json["usedBytes"].int == 8)
       try box.mvault("verify", secrets: [PINs.real]).succeeding()

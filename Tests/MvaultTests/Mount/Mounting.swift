@@ -62,6 +62,7 @@ extension Sandbox {
           except OSError: continue
           if words[1:3] == [b"agent", os.path.realpath("\(storePath.text)").encode()]: os.kill(int(name), signal.SIGKILL)
       """)
-    #expect(try eventually { try run(["stat", "-f", "mnt"]).status != 0 })
+    // The `panic` of any other test may clear the dead folder away.
+    #expect(try eventually { try run(["stat", "-f", "mnt"]).status != 0 || !isMounted })
   }
 }
