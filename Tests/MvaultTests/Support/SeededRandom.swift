@@ -36,3 +36,6 @@ func noise(_ count: Int, seed: Int = 1) -> [UInt8] {
 
 /// `scripts/test-all` sets this, for runs that are too long for CI.
 let isThorough = Host.variable("MVAULT_THOROUGH") != nil
+
+/// A sanitizer maps terabytes, so no limit on memory can be set or checked under one.
+let isSanitized = Host.variable("ASAN_OPTIONS") != nil || Host.variable("TSAN_OPTIONS") != nil
