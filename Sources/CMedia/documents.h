@@ -7,7 +7,6 @@ LOADED(int, poppler_document_get_n_pages, Handle)
 LOADED(Handle, poppler_document_get_page, Handle, int)
 LOADED(void, poppler_page_get_size, Handle, double *, double *)
 LOADED(void, poppler_page_render, Handle, Handle)
-LOADED(char *, poppler_page_get_text, Handle)
 
 // libarchive
 typedef ptrdiff_t (*ArchiveRead)(Handle, void *, const void **);

@@ -40,7 +40,7 @@ package final class Link {
 
   /// The first memory file if there is one, and otherwise the item.
   func wholeContent(limit: Int = MediaLimits.fileSize) throws -> [UInt8] {
-    if let file = files.first { return try file.allBytes() }
+    if let file = files.first { return try file.content() }
     guard size <= limit else { throw MediaError.pastLimit("\(limit.asByteCount) for this reader") }
     return try bytes(0..<size)
   }

@@ -9,12 +9,14 @@ package enum Worker {
 
   /// All that a worker inherits. The variables keep libraries off the disk and within the memory.
   package static let environment = [
-    "TZ=UTC", "MALLOC_ARENA_MAX=2", "OMP_THREAD_LIMIT=1", "VIPS_DISC_THRESHOLD=100g",
+    "TZ=UTC", "MALLOC_ARENA_MAX=2", "OMP_THREAD_LIMIT=1", "OMP_NUM_THREADS=1",
+    "VIPS_DISC_THRESHOLD=100g",
     "OPENCV_OPENCL_RUNTIME=disabled",
   ]
 
   private static let requests: [any WorkerRequest.Type] = [
-    DescribePicture.self, ShowPicture.self, DescribePDF.self, RenderPDFPage.self, ReadPDFText.self,
+    DescribePicture.self, ShowPicture.self, DescribePDF.self, RenderPDFPage.self,
+    PrepareForText.self,
     RunProgram.self, ListArchive.self, ReadArchiveEntry.self, UnpackArchive.self,
     IndexMailbox.self, ReadMailboxText.self, ReadMessage.self, ReadAttachment.self,
     ReadPlainText.self, ReadTable.self, IndentJSON.self, ConvertPicture.self, StripPicture.self,
@@ -73,10 +75,10 @@ package enum Worker {
   }
 }
 
-/// Turns the worker into one of ffmpeg's programs, which stays as confined. Standard output is
+/// Turns the worker into a program, which stays as confined. Standard output is
 /// the first file, and an argument "@1" stands for the second. There is no reply but its end.
 package struct RunProgram: WorkerRequest {
-  package enum Name: String, Codable, Sendable { case ffmpeg, ffprobe }
+  package enum Name: String, Codable, Sendable { case ffmpeg, ffprobe, pdftotext }
 
   let name: Name
   let arguments: [String]
@@ -88,7 +90,7 @@ package struct RunProgram: WorkerRequest {
   package func perform(_ link: Link) throws -> Done {
     let places = ["/usr/local/bin", "/usr/bin"].map { FilePath("\($0)/\(name)") }
     guard let program = places.first(where: \.exists) else {
-      throw MediaError.missing(package: "ffmpeg")
+      throw MediaError.missing(package: name == .pdftotext ? "poppler-utils" : "ffmpeg")
     }
     let words = arguments.map { word in
       link.files.enumerated().first { word == "@\($0.offset)" }?.element.ownPath ?? word

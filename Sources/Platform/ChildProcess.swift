@@ -45,14 +45,15 @@ package final class ChildProcess: Sendable {
 
   /// Waits for its end, and says whether it exited with 0.
   package func wait() -> Bool {
-    while true {
-      let ended: Int32? = status.withLock { status in
-        var raw: Int32 = -1
-        if status == nil, waitpid(id, &raw, WNOHANG) != 0 { status = raw }
-        return status
-      }
-      if let ended { return ended == 0 }
-      Thread.sleep(for: .microseconds(200))
+    while !hasEnded { Thread.sleep(for: .microseconds(200)) }
+    return status.withLock { $0 == 0 }
+  }
+
+  package var hasEnded: Bool {
+    status.withLock { status in
+      var raw: Int32 = -1
+      if status == nil, waitpid(id, &raw, WNOHANG) != 0 { status = raw }
+      return status != nil
     }
   }
 }
@@ -75,21 +76,6 @@ extension File {
 
   package func becomeStandardOutput() throws {
     try systemCall("redirect", "standard output") { dup2(descriptor, 1) }
-  }
-
-  /// A memory file that holds `bytes`.
-  package static func inMemory(_ bytes: [UInt8]) throws -> File {
-    let file = try inMemory()
-    try bytes.withUnsafeBytes { try file.write($0, at: 0) }
-    return file
-  }
-
-  /// All that a small file holds.
-  package func allBytes() throws -> [UInt8] {
-    let size = try status().size
-    return try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
-      count = try read(into: UnsafeMutableRawBufferPointer(buffer).part(0..<size), at: 0)
-    }
   }
 }
 

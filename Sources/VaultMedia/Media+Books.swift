@@ -120,7 +120,7 @@ extension Media {
       if side == nil, let format = PictureFormat(of: bytes), format.isShownByBrowsers {
         return EncodedPicture(format: format, bytes: bytes)
       }
-      return try show(.init(files: [File.inMemory(bytes)]), side: side, job: job)
+      return try show(.init(files: [File.inMemory(holding: bytes)]), side: side, job: job)
     case .folder(let pictures):
       return try picture(pictures[number - 1], side: side, job: job)
     case .picture(let file):

@@ -31,7 +31,8 @@ extension Media {
     let kind = try kind(of: item)
     func cover(job: Job) throws -> [UInt8] {
       let book = try book(item, password: password, job: job)
-      let page = try File.inMemory(page(1, of: book, side: Self.thumbnailSide, job: job).bytes)
+      let page = try File.inMemory(
+        holding: page(1, of: book, side: Self.thumbnailSide, job: job).bytes)
       return try collect(DescribePicture(side: Self.thumbnailSide), .init(files: [page]), job: job)
         .bytes
     }

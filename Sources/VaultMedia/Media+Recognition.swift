@@ -26,7 +26,7 @@ extension Media {
     var terms = try terms(forPDF: file, password: kind == .pdf ? password : nil, job: job)
     var pages =
       kind == .pdf
-      ? try ask(ReadPDFText(password: password), terms, job: job).map(\.trimmed)
+      ? try storedText(of: file, password: password, job: job)
       : Array(
         repeating: "", count: min(10_000, max(1, try facts(of: file.item, job: job).pages ?? 1)))
     // A scanner's app may stamp a few words on the picture.
@@ -62,5 +62,41 @@ extension Media {
     var lesson = Lesson(file, words: words, completing: isWhole ? [.text, .ocr] : [.text])
     if isWhole { lesson.derivatives = [Derivative("text", text)] }
     return (text, lesson)
+  }
+
+  /// The text that each page of a PDF holds.
+  private func storedText(of file: Snapshot, password: String?, job: Job) throws -> [String] {
+    let input = try memoryFile(of: file, job: job)
+    func prepared() throws -> File {
+      let copy = try File.inMemory()
+      try ask(PrepareForText(password: password), .init(files: [input]), job: job) {
+        try copy.write($0)
+      }
+      return copy
+    }
+    func extract(from pdf: File) throws -> String.UnicodeScalarView {
+      let text = try run(.pdftotext, "-enc UTF-8 @1 -", on: pdf, job: job)
+      guard try text.status().size <= MediaLimits.textSize else {
+        throw MediaError.pastLimit("\(MediaLimits.textSize.asByteCount) of text")
+      }
+      return String(utf8: try text.content()).unicodeScalars
+    }
+    var text: String.UnicodeScalarView
+    do {
+      text = try extract(from: password == nil ? input : prepared())
+    } catch MediaError.unreadable(let cause) where password == nil {
+      // The program only fails; the library says why.
+      try ask(DescribePDF(password: nil, side: nil), .init(content: file), job: job)
+      throw MediaError.unreadable(cause)
+    }
+    if text.contains(where: { PrepareForText.isRightToLeft($0.value) }) {
+      if password == nil, let mended = try? extract(from: prepared()) { text = mended }
+      try job.check()
+      // poppler brackets each run with marks of direction, which would only hinder a search.
+      text.removeAll { (0x202A...0x202C).contains($0.value) }
+    }
+    return text.split(separator: "\u{C}", omittingEmptySubsequences: false).dropLast().map {
+      String($0).trimmed
+    }
   }
 }

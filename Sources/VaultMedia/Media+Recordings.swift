@@ -96,7 +96,7 @@ extension Media {
     }
   }
 
-  /// Runs one of ffmpeg's programs on `input`, which is "@1", and returns its standard output.
+  /// Runs a program on `input`, which is "@1", and returns its standard output.
   func run(_ name: RunProgram.Name, _ arguments: String, on input: File, job: Job) throws -> File {
     let (output, words) = (try File.inMemory(), arguments.split(whereSeparator: \.isWhitespace))
     let conversation = try Conversation(
@@ -104,7 +104,7 @@ extension Media {
       terms: .init(files: [output, input], team: Team()),
       media: self, job: job)
     guard try conversation.waitForProgram(), try output.status().size > 0 else {
-      throw MediaError.unreadable("\(name) finds no sound or picture that it can decode")
+      throw MediaError.unreadable("\(name) cannot decode it")
     }
     return output
   }
@@ -119,7 +119,7 @@ extension Media {
     let input = try memoryFile(of: file, ends: ends, job: job)
     let report = try run(.ffprobe, "-of json -show_format -show_streams @1", on: input, job: job)
     guard try report.status().size < 1 << 24,
-      let probe: Probe = try? Channel.decode(report.allBytes())
+      let probe: Probe = try? Channel.decode(report.content())
     else { throw MediaError.unreadable("ffprobe cannot describe it") }
     var facts = probe.facts
     // What a browser records says nothing of its length.
@@ -135,7 +135,7 @@ extension Media {
       let whole = file.item.size <= 2 * ends ? input : try memoryFile(of: file, job: job)
       let wave = "aresample=4000,showwavespic=s=\(side)x\(side / 2):colors=0x7AA2F7:filter=peak"
       return (
-        facts, try run(.ffmpeg, "-i @1 -lavfi \(wave) \(still)", on: whole, job: job).allBytes()
+        facts, try run(.ffmpeg, "-i @1 -lavfi \(wave) \(still)", on: whole, job: job).content()
       )
     }
     // A little way in, past any fade from black, and within the part that is there.
@@ -144,7 +144,7 @@ extension Media {
     let fit =
       "scale=iw*sar:ih,scale=min(iw\\,\(side)):min(ih\\,\(side)):force_original_aspect_ratio=decrease"
     func poster(_ seek: String) throws -> [UInt8] {
-      try run(.ffmpeg, "\(seek) -i @1 -an -vf \(fit) \(still)", on: input, job: job).allBytes()
+      try run(.ffmpeg, "\(seek) -i @1 -an -vf \(fit) \(still)", on: input, job: job).content()
     }
     do {
       return (facts, try poster(start > 0.1 ? "-ss \(Int(start * 1000))ms" : ""))

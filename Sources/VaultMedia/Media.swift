@@ -60,10 +60,7 @@ package struct Media: Sendable {
         try output(bytes)
       case .record(let bytes): try record((try? Channel.decode(bytes)) ?? -1)
       case .reply(let bytes):
-        guard let reply: Request.Reply = try? Channel.decode(bytes) else {
-          throw MediaError.crashed
-        }
-        return reply
+        do { return try Channel.decode(bytes) } catch { throw MediaError.crashed }
       }
     }
   }

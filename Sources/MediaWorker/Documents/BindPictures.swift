@@ -19,7 +19,7 @@ package struct BindPictures: WorkerRequest {
     let pdf = try PDFFile()
     var files = link.files[...]
     for placement in placements {
-      guard let bytes = try files.popFirst()?.allBytes() else { break }
+      guard let bytes = try files.popFirst()?.content() else { break }
       let layer = try placement.flatMap { _ in files.popFirst() }.map { try PDFFile($0) }
       let frames = PictureFormat(of: bytes) == .tiff ? try Picture.open(bytes).pageCount : 1
       for frame in 0..<frames {

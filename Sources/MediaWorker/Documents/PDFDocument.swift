@@ -49,10 +49,6 @@ final class PDFDocument {
 
   var pageCount: Int { Int(poppler_document_get_n_pages(handle)) }
 
-  func text(ofPage index: Int) throws -> String {
-    try withPage(index) { String(taking: poppler_page_get_text($0)) ?? "" }
-  }
-
   /// The page on white, with its longer side `side` pixels long, or at `dpi` if that is smaller.
   func render(page index: Int, side: Int, dpi: Double = .infinity) throws -> Picture {
     try withPage(index) { page in
@@ -129,25 +125,5 @@ package struct RenderPDFPage: WorkerRequest {
     let picture = try PDFDocument.open(link, password: password).render(page: page, side: side)
     try link.write(picture.encoded(as: .jpeg, quality: 90))
     return Done()
-  }
-}
-
-/// The text of each page.
-package struct ReadPDFText: WorkerRequest {
-  let password: String?
-
-  package init(password: String?) { self.password = password }
-
-  package func perform(_ link: Link) throws -> [String] {
-    let document = try PDFDocument.open(link, password: password)
-    var size = 0
-    return try (0..<document.pageCount).map {
-      let text = try document.text(ofPage: $0)
-      size += text.utf8.count
-      guard size <= MediaLimits.textSize else {
-        throw MediaError.pastLimit("\(MediaLimits.textSize.asByteCount) of text")
-      }
-      return text
-    }
   }
 }

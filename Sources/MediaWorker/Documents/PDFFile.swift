@@ -114,9 +114,13 @@ final class PDFFile {
   }
 
   /// `packed` puts the objects into compressed streams.
-  func write(packed: Bool = false, to receive: (UnsafeRawBufferPointer) throws -> Void) throws {
+  func write(
+    packed: Bool = false, decrypted: Bool = false,
+    to receive: (UnsafeRawBufferPointer) throws -> Void
+  ) throws {
     try check(qpdf_init_write_memory(handle))
     if packed { qpdf_set_object_stream_mode(handle, 2) }
+    if decrypted { qpdf_set_preserve_encryption(handle, 0) }
     // Otherwise the file's ID is made from the time.
     if qpdf_is_encrypted(handle) == 0 { qpdf_set_deterministic_ID(handle, 1) }
     try check(qpdf_write(handle))

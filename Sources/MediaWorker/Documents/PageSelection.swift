@@ -80,7 +80,7 @@ package struct SplitPDF: WorkerRequest {
       for (index, pages) in parts.enumerated() {
         try select(pages.map(String.init).joined(separator: ","))
         try link.announce(index)
-        try link.write(scratch.allBytes())
+        try link.write(scratch.content())
       }
       return Done()
     }

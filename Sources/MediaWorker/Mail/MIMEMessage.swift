@@ -88,7 +88,9 @@ final class MIMEMessage {
 
   deinit { root.map(g_object_unref) }
 
-  var attachments: [Part] { parts.filter(\.isAttachment) }
+  /// The parts that have a file name, and then those without one that are not the message's text.
+  var attachments: [Part] { files + parts.filter { $0.name == nil && $0.isAttachment } }
+  var files: [Part] { parts.filter { $0.name != nil } }
 
   /// All parts of this type that are the message's own words.
   func body(_ type: String) -> String? {
@@ -139,10 +141,11 @@ final class MIMEMessage {
     let type = String(
       taking: g_mime_content_type_get_mime_type(g_mime_object_get_content_type(handle)))
     let disposition = String(borrowing: g_mime_object_get_disposition(handle))?.lowercased()
+    let isText = type?.lowercased().hasPrefix("text/") == true && disposition != "attachment"
     parts.append(
       Part(
-        handle: handle, type: type?.lowercased() ?? "", name: name,
-        isAttachment: name?.isEmpty == false || disposition == "attachment"))
+        handle: handle, type: type?.lowercased() ?? "", name: name?.isEmpty == false ? name : nil,
+        isAttachment: name?.isEmpty == false || !isText))
     if let inner = Self.message(in: handle) { collect(g_mime_message_get_mime_part(inner)) }
   }
 

@@ -7,6 +7,7 @@ package struct MailSummary: Sendable {
   /// Where the message lies in the mailbox.
   package let range: Range<Int>
   package let date: Timestamp?
+  /// The parts that have a file name.
   package let attachments: Int
   package let from: String
   package let to: String
@@ -55,7 +56,7 @@ package struct IndexMailbox: WorkerRequest {
     var count = 0
     try MailboxSplitter.split(link) { message, range in
       let headers = try MailHeaders(of: message)
-      let attachments = headers.isPlain ? 0 : MIMEMessage(message).attachments.count
+      let attachments = headers.isPlain ? 0 : MIMEMessage(message).files.count
       let numbers = [range.lowerBound, range.upperBound, headers.date, attachments]
       let fields =
         numbers.map { $0.map(String.init) ?? "" }

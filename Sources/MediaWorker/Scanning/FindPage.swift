@@ -72,8 +72,10 @@ package struct FindPage: WorkerRequest {
         shapes += quadrangles(in: mask)
       }
     }
-    withExtendedLifetime(planes) { cvDilate(edges.pointer, edges.pointer, nil, 1) }
-    let scored = shapes.map { ($0, score(of: $0, on: edges, width: width, height: height)) }
+    cvDilate(edges.pointer, edges.pointer, nil, 1)
+    let scored = shapes.map {
+      ($0, score(of: $0, on: edges, planes: planes, width: width, height: height))
+    }
     guard let (best, score) = scored.max(by: { $0.1 < $1.1 }), score > 0 else { return nil }
     let outline = Outline(
       corners: best.corners.map { .init(x: $0.x / Double(width - 1), y: $0.y / Double(height - 1)) }
@@ -90,7 +92,7 @@ package struct FindPage: WorkerRequest {
     while let contour = next {
       next = contour.pointee.next
       guard contour.pointee.total >= 4, let hull = cvConvexHull2(contour, storage, 1, 1),
-        case let area = abs(cvContourArea(hull, all, 0)), area > 0.08 * Double(mask.bytes.count)
+        case let area = abs(cvContourArea(hull, all, 0)), area > 0.12 * Double(mask.bytes.count)
       else { continue }
       for tolerance in [0.02, 0.04, 0.08, 0.16] {
         guard let shape = cvApproxPoly(hull, contourSize, storage, 0, tolerance * sqrt(area), 0),
@@ -113,19 +115,33 @@ package struct FindPage: WorkerRequest {
     return found
   }
 
-  /// 0 unless every side is either an edge or the picture's border, and at least three are edges:
-  /// a wrong outline would cut text off.
-  private static func score(of shape: Outline, on edges: Matrix, width: Int, height: Int) -> Double
-  {
+  /// 0 unless at least three sides are edges of something paler than what surrounds it, and the
+  /// last is one too or else the picture's border. A frame or photo on a page must not pass for the
+  /// page, since a wrong outline cuts text off.
+  private static func score(
+    of shape: Outline, on edges: Matrix, planes: [Matrix], width: Int, height: Int
+  ) -> Double {
+    func place(_ x: Double, _ y: Double) -> Int {
+      max(0, min(height - 1, Int(y))) * width + max(0, min(width - 1, Int(x)))
+    }
     var shares: [Double] = []
     for (start, end) in shape.sides {
-      let points = (1..<40).map { step -> (x: Int, y: Int) in
-        let share = Double(step) / 40
-        return (Int(start.x + (end.x - start.x) * share), Int(start.y + (end.y - start.y) * share))
+      let (across, down) = (end.x - start.x, end.y - start.y)
+      let points = (1..<40).map {
+        (x: start.x + across * Double($0) / 40, y: start.y + down * Double($0) / 40)
       }
-      guard points.contains(where: { min($0.x, $0.y, width - 1 - $0.x, height - 1 - $0.y) > 3 })
+      guard
+        points.contains(where: { min($0.x, $0.y, Double(width) - $0.x, Double(height) - $0.y) > 4 })
       else { continue }
-      shares.append(Double(points.count { edges.bytes[$0.y * width + $0.x] != 0 }) / 39)
+      let reach = 7 / max(1, start.distance(to: end))
+      let hits = points.count { x, y in
+        let (inside, outside) = (
+          place(x - down * reach, y + across * reach), place(x + down * reach, y - across * reach)
+        )
+        return edges.bytes[place(x, y)] != 0
+          && planes.contains { Int($0.bytes[inside]) > Int($0.bytes[outside]) + 6 }
+      }
+      shares.append(Double(hits) / Double(points.count))
     }
     guard shares.count >= 3, shares.allSatisfy({ $0 > 0.5 }) else { return 0 }
     let share = shares.reduce(0, +) / Double(shares.count)

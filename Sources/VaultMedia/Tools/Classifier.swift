@@ -85,7 +85,7 @@ extension Media {
         guard try source.status().size <= MediaLimits.fileSize else {
           throw MediaError.pastLimit("\(MediaLimits.fileSize.asByteCount) for a model")
         }
-        return try File.inMemory(source.allBytes())
+        return try File.inMemory(holding: source.content())
       }, job: job)
   }
 
@@ -167,7 +167,7 @@ extension Media {
   /// Tries the model before it is kept.
   private func install(_ files: [File], job: Job) throws {
     _ = try probabilities(
-      of: nil, Classifier(weights: files[1], configuration: files[0].allBytes()), job: job)
+      of: nil, Classifier(weights: files[1], configuration: files[0].content()), job: job)
     var lesson = Lesson(
       try vault.catalog.read { try vault.catalog.snapshot(of: vault.item(at: .root)) })
     lesson.derivatives = try zip(Self.modelFiles, files).map { try Derivative($0.name, in: $1) }

@@ -27,7 +27,7 @@ extension Media {
       try merge()
     }
     let path = try destination(output, for: items[0].path, adding: " (merged).pdf")
-    return try store(result.allBytes(), as: path, job: job)
+    return try store(result.content(), as: path, job: job)
   }
 
   /// Makes a PDF of each of `ranges`, such as "1-3, 4, 7-", or else of each `length` pages. With
@@ -94,7 +94,7 @@ extension Media {
     job.advance(item.size)
     let content =
       try smaller.count < item.size
-      ? smaller : memoryFile(of: snapshot(of: item), job: job).allBytes()
+      ? smaller : memoryFile(of: snapshot(of: item), job: job).content()
     return try store(
       content, as: destination(output, for: item.path, adding: " (compressed).pdf"), job: job)
   }

@@ -53,7 +53,7 @@ extension Media {
       let copy = "-y -i @1 -map 0:V? -map 0:a? -c copy -map_metadata -1 -map_chapters -1"
       let input = try memoryFile(of: snapshot(of: item), job: job)
       return try run(.ffmpeg, "\(copy) -fflags +bitexact -f \(container) @0", on: input, job: job)
-        .allBytes()
+        .content()
     default:
       return nil
     }

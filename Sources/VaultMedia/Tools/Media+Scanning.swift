@@ -58,7 +58,8 @@ extension Media {
     let items: [Item]
     if asPDF {
       let pdf = try bind(
-        flat.map { try File.inMemory($0) }, ocr: ocr, languages: languages, dpi: nil, team: team,
+        flat.map { try File.inMemory(holding: $0) }, ocr: ocr, languages: languages, dpi: nil,
+        team: team,
         job: job)
       items = [try store(pdf, as: path, job: job)]
     } else {
@@ -112,7 +113,7 @@ extension Media {
       try require(.picture, of: item, called: "a picture")
       return .init(content: try snapshot(of: item), team: team)
     case .bytes(let bytes):
-      return .init(files: [try File.inMemory(bytes)], team: team)
+      return .init(files: [try File.inMemory(holding: bytes)], team: team)
     }
   }
 }

@@ -51,14 +51,17 @@ final class Supervisor: @unchecked Sendable {
   }
 
   private func run() {
+    var killed: [ChildProcess] = []
     monitor.withLock {
       while true {
         monitor.wait(atMost: .milliseconds(50)) { !orders.isEmpty }
         while let order = orders.popLast() { order() }
         monitor.broadcast()
+        killed.removeAll(where: \.hasEnded)
         let now = ContinuousClock.now
         for (id, watch) in watches where watch.deadline < now || watch.job?.isCancelled == true {
           watch.process?.kill()
+          killed += [watch.process].compactMap { $0 }
           watches[id] = nil
         }
       }
