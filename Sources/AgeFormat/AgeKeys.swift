@@ -83,6 +83,8 @@ public enum AgeKey: Sendable {
 public struct AgeRecipient: Sendable {
   let point: [UInt8]
 
+  init(point: [UInt8]) { self.point = point }
+
   public init(_ text: String) throws {
     let text = Array(text.filter { !$0.isWhitespace }.utf8)
     guard let key = text.withUnsafeBytes({ Bech32.key(in: $0, prefix: "age") }) else {

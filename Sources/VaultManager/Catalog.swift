@@ -62,7 +62,11 @@ package final class Catalog: @unchecked Sendable {
 
   package var volume: Volume { database.volume }
 
-  func createTables() throws { try write { try database.runScript(Self.schema) } }
+  func createTables() throws {
+    // Free pages would show how large the catalog once was.
+    try read { try database.runScript("PRAGMA auto_vacuum = FULL") }
+    try write { try database.runScript(Self.schema) }
+  }
 
   package func read<Value>(_ body: () throws -> Value) throws -> Value { try database.read(body) }
 

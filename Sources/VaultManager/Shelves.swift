@@ -25,7 +25,8 @@ final class Shelves {
       try flush()
       let query = """
         SELECT number, ?1 - items FROM shelves WHERE items < ?1
-        UNION ALL SELECT count(*), ?1 FROM shelves LIMIT 1
+        UNION ALL SELECT next, ?1 FROM (SELECT 0 AS next UNION ALL SELECT number + 1 FROM shelves)
+        WHERE next NOT IN (SELECT number FROM shelves) ORDER BY 1 LIMIT 1
         """
       open = try database.first(query, .integer(Self.capacity)) { ($0.integer(0), $0.integer(1)) }
     }
@@ -49,6 +50,9 @@ final class Shelves {
         INSERT INTO shelves VALUES (?1, ?2, ?3)
         ON CONFLICT DO UPDATE SET items = items + ?2, examined = min(examined, ?3)
         """, .integer(number), .integer(change.items), .integer(change.needsExamining ? 0 : 1))
+      if change.items <= 0 {
+        try database.run("DELETE FROM shelves WHERE number = ? AND items = 0", .integer(number))
+      }
     }
     changes = [:]
   }

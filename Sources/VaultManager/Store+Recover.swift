@@ -25,6 +25,8 @@ public struct Recovery: Sendable {
     let store = vault.store
     try pin.checkFit(portable: store.info.isPortable, allowWeak: allowWeak)
     try store.file.checkWritable()
+    // Before the old record goes: a refusal after that would leave no PIN at all.
+    try store.info.device.gate.checkOpen()
     if let binding, !store.info.isPortable { try store.info.device.install(binding) }
     let locator = try store.locator(forNew: pin, allowWeak: allowWeak, mayBelongTo: vault)
     try store.keyLock.withLock {

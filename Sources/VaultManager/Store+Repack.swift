@@ -26,7 +26,7 @@ extension Store {
     guard !pins.isEmpty else { throw PINError.empty }
     try decoyPIN?.checkFit(portable: info.isPortable, allowWeak: allowWeak)
     guard !pins.contains(where: { $0 == decoyPIN }) else { throw StoreError.samePIN }
-    let vaults = try pins.map { try vault(at: lookUp($0).keystone) }
+    let vaults = try untouchedVaults(at: pins.map { try lookUp($0).keystone })
     let pairs = Self.pairs(of: vaults, pins: pins)
     guard decoyPIN == nil || pairs[0].count == 1 else { throw StoreError.twinAlreadyGiven }
     let isSingle = pairs.indices.map {
@@ -61,7 +61,11 @@ extension Store {
   private static func pairs(of vaults: [Vault], pins: [PIN]) -> [[Kept]] {
     var pairs: [[Kept]] = []
     for (vault, pin) in zip(vaults, pins) {
-      guard let pair = pairs.firstIndex(where: { $0[0].vault.lane.pair === vault.lane.pair }) else {
+      guard
+        let pair = pairs.firstIndex(where: {
+          $0[0].vault.lane.seat.pairKey == vault.lane.seat.pairKey
+        })
+      else {
         pairs.append([Kept(vault: vault, pins: [pin])])
         continue
       }

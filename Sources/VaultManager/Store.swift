@@ -111,6 +111,20 @@ public final class Store: @unchecked Sendable {
     }
   }
 
+  /// As `vault(at:)`, but those that are not open yet are opened read-only, and so not mended.
+  func untouchedVaults(at keystones: [Keystone]) throws -> [Vault] {
+    let readOnly = RowArea(file: StoreFile(disk: file.disk, header: file.header))
+    readOnly.file.stopWriting(because: StorageError.readOnly)
+    var open = keyLock.withLock { vaults.compactMap(\.vault) }.filter { !$0.isClosed }
+    return try keystones.map { keystone in
+      if let known = open.first(where: { $0.volume.masterKey == keystone.masterKey }) {
+        return known
+      }
+      open.append(try Vault(store: self, volume: Volume(opening: keystone, in: readOnly)))
+      return open[open.count - 1]
+    }
+  }
+
   /// The locator for a PIN that is about to be set. Checking that it is free is a guess.
   func locator(forNew pin: PIN, allowWeak: Bool, mayBelongTo vault: Vault? = nil) throws -> Locator
   {

@@ -92,7 +92,10 @@ extension Vault {
   }
 
   private static func isOlder(_ left: Item, _ right: Item) -> Bool {
-    let (first, second) = ((left.added, left.path.name.count), (right.added, right.path.name.count))
+    let (first, second) = (
+      (left.added, left.path.names.count, left.path.name.count),
+      (right.added, right.path.names.count, right.path.name.count)
+    )
     return first != second
       ? first < second : left.path.bytes.lexicographicallyPrecedes(right.path.bytes)
   }

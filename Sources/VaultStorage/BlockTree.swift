@@ -33,6 +33,7 @@ package final class BlockTree {
     let index: Int
 
     var parent: Node { Node(level: level + 1, index: index / BlockTree.fanOut) }
+    var firstBlock: Int { index * BlockTree.span(ofLevel: level) }
     var entry: Range<Int> {
       Range(start: index % BlockTree.fanOut * BlockPointer.size, count: BlockPointer.size)
     }
@@ -64,7 +65,7 @@ package final class BlockTree {
 
   func write(_ index: Int, _ block: [UInt8]) throws {
     guard index < Self.blockLimit else { throw StorageError.tooLarge }
-    while index >= (0..<top.height).reduce(1, { span, _ in span * Self.fanOut }) {
+    while index >= Self.span(ofLevel: top.height) {
       top.height += 1
       changed[Node(level: top.height, index: 0)] =
         top.pointer.bytes + [UInt8](repeating: 0, count: Layout.sectorSize - BlockPointer.size)
@@ -80,11 +81,32 @@ package final class BlockTree {
     return body(&changed[node, default: []])
   }
 
+  /// Also lowers the tree, so that nothing shows how large it once was.
   func truncate(to count: Int) throws {
-    for index in count..<max(count, top.blockCount) {
-      try write(index, [UInt8](repeating: 0, count: Layout.sectorSize))
+    guard count < top.blockCount else { return }
+    let zeros = [UInt8](repeating: 0, count: Layout.sectorSize)
+    for index in count..<top.blockCount { try write(index, zeros) }
+    top.blockCount = count
+    while top.height > 0, count <= Self.span(ofLevel: top.height - 1) {
+      try rewrite(Node(level: top.height, index: 0))
+      top.pointer = try pointer(to: Node(level: top.height - 1, index: 0))
+      top.height -= 1
+      changed = changed.filter {
+        $0.key.level <= top.height && $0.key.firstBlock < Self.span(ofLevel: top.height)
+      }
+      mapBlocks = [:]
     }
-    top.blockCount = min(count, top.blockCount)
+  }
+
+  /// Drops the blocks of zeros at the end.
+  func trim() throws {
+    var count = top.blockCount
+    while count > 0, try read(count - 1).withUnsafeBytes(\.uniformByte) == 0 { count -= 1 }
+    try truncate(to: count)
+  }
+
+  private static func span(ofLevel level: Int) -> Int {
+    (0..<level).reduce(1) { span, _ in span * fanOut }
   }
 
   /// The sectors of old versions since the last call.
@@ -96,7 +118,8 @@ package final class BlockTree {
   /// Gives sectors to the changed blocks that lack them, the top first. False if none did.
   func place(using allocate: (_ count: Int) throws -> [[Int]]) rethrows -> Bool {
     let homeless = changed.filter { node, block in
-      places[node] == nil && (node.level > 0 || block.withUnsafeBytes(\.uniformByte) == nil)
+      places[node] == nil && node.firstBlock < top.blockCount
+        && (node.level > 0 || block.withUnsafeBytes(\.uniformByte) == nil)
     }.keys.sorted { ($1.level, $0.index) < ($0.level, $1.index) }
     guard !homeless.isEmpty else { return false }
     for (node, sectors) in zip(homeless, try allocate(homeless.count)) { places[node] = sectors }

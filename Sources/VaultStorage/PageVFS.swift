@@ -118,7 +118,9 @@ final class PageVFS {
       throw StorageError.metadataDamaged
     }
     var page = Array(bytes)
-    page.withUnsafeMutableBytes { Self.scrub($0, isFirst: offset == 0) }
+    // Auto-vacuum's pointer maps have 5 bytes for each page that follows, and are no b-tree pages.
+    let isPointerMap = offset / Layout.sectorSize % (Layout.sectorSize / 5 + 1) == 1
+    if !isPointerMap { page.withUnsafeMutableBytes { Self.scrub($0, isFirst: offset == 0) } }
     try pages.write(offset / Layout.sectorSize, page)
   }
 

@@ -80,6 +80,7 @@ package final class Volume: @unchecked Sendable {
   {
     try lane.file.checkWritable()
     if catalog.hasChanges || allocator.usage.hasChanges {
+      try allocator.usage.trim()
       try placeBlocks()
       if !mayUseHeadroom, try allocator.lowestFree(Self.headroom).joined().count < Self.headroom {
         try lane.area.growth.append(1, to: lane.pair, job: Job())

@@ -30,7 +30,8 @@ extension Command {
     secrets: "the PIN",
     details: """
       Every word must be somewhere in an item, if only inside a longer word. Case, accents and
-      Arabic vowel marks do not count, and no character has a special meaning.
+      Arabic vowel marks do not count, and no character has a special meaning. A date is a
+      note's own, or else the last change; with '--sort taken', a photo's is when it was taken.
       """,
     examples: [
       "find passport", "find --kind photo --since 2026-06 --sort date", "find --tag tax --recent",

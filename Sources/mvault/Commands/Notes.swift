@@ -14,7 +14,8 @@ extension Option {
 extension Command {
   private static let aboutEditing = """
     The text comes from standard input if that has any, and otherwise from $EDITOR, which works
-    in memory and cannot write to a disk. Each save in the editor is saved in the vault.
+    in memory; Landlock (Linux 5.13) keeps it from writing anywhere else. Each save in the
+    editor is saved in the vault.
     """
 
   static let noteNew = Command(
@@ -47,13 +48,13 @@ extension Command {
   static let noteEdit = Command(
     name: "note edit", summary: "change a note", operands: ["PATH"],
     options: [.title, .date, .tag, .attach, .detach],
-    secrets: "the PIN", details: aboutEditing + "\nWith an option, the editor does not open.",
+    secrets: "the PIN", details: aboutEditing + "\nWith an option, the text stays as it is.",
     examples: ["note edit 'Journal/*First day*'", "note edit 'Journal/*First day*' --tag beach"],
     usesEditor: true
   ) { context in
     let vault = try context.vault()
     var (note, change) = (try context.namedNote(in: vault), try context.noteChange(in: vault))
-    change.text = try context.pipedText()
+    change.text = context.arguments.describesNothing ? try context.pipedText() : nil
     if change.text != nil || !context.arguments.describesNothing {
       note = try vault.change(note, change)
     } else {

@@ -23,7 +23,7 @@ extension Command {
     let blob = try context.filePath(.blob).map {
       try RecoveryBlob(bytes: $0.open().readBytes(upTo: RecoveryBlob.size + 1))
     }
-    if blob == nil { _ = try context.storeInfo() }
+    if blob == nil { try context.storeInfo().device.gate.checkOpen() }
     let chosen = try context.chosenBinding()
     let key = try context.readRecoveryKey()
     let store = try session.store(

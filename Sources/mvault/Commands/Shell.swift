@@ -24,7 +24,10 @@ private struct Shell {
     if context.session.path.exists, context.has(.pinFD) || capture("config") == nil {
       let pinFD = context.arguments.text(.pinFD).map { ["--pin-fd=\($0)"] } ?? []
       let status = run((["unlock"] + pinFD).map { Array($0.utf8) })
-      guard status == 0 else { return context.fail(status: status) }
+      // Without a PIN that works, `recover` must still be possible where no history is kept.
+      guard status == 0 || (context.console.isInteractive && Dispatcher.shared.lastSignal == nil)
+      else { return context.fail(status: status) }
+      if status != 0 { context.console.note("No vault is open. 'unlock' and 'recover' work here.") }
     }
     defer {
       context.console.clearScreen()

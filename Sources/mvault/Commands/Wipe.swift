@@ -30,9 +30,13 @@ extension Command {
   private static func wipeStore(_ context: Context) throws {
     let info = try context.storeInfo()
     let copies =
-      info.isPortable
-      ? "It is portable, so copies of it elsewhere still open."
-      : "Its device secret goes too, so every copy of the store loses its PINs as well."
+      switch try? info.binding() {
+      case .portable: "It is portable, so copies of it elsewhere still open."
+      case .keyFile(let path):
+        "The key file \(path) stays. Destroy it too, or copies of the store keep their PINs."
+      default:
+        "Its device secret goes too, so every copy of the store loses its PINs as well, unless you exported that."
+      }
     context.console.note(
       "This destroys \(info.path), with every vault in it, whoever owns it.\n\(copies)")
     try context.confirm("Nothing brings it back.", byTyping: "wipe")

@@ -68,7 +68,10 @@ struct Examiner {
         }
         let shown = columns.filter { !varying.contains($0) && (table, $0) != ("grams", "shelf") }
           .joined(separator: ",")
-        let rows = try database.all("SELECT 1, \(shown.isEmpty ? "1" : shown) FROM \(table)") {
+        // Which texts share a row of the index depends on their random IDs.
+        let query =
+          "SELECT \(table == "grams" ? "DISTINCT" : "") \(shown.isEmpty ? "1" : shown) FROM \(table)"
+        let rows = try database.all(query) {
           "\($0.values)"
         }
         let isTimed = ["properties", "settings"].contains(table)

@@ -70,7 +70,10 @@ import VaultStorage
         planted.worlds[number % 2].append(try Examiner.evidence(in: box, pin: PINs.decoy))
       }
     }
-    #expect(fair.findings == [] && transcripts.count == 1)
+    #expect(
+      fair.findings == [],
+      "\(fair.worlds.map { world in fair.findings.map { world[0].texts[$0] ?? "" } })")
+    #expect(transcripts.count == 1, "\(transcripts)")
     #expect(planted.findings.isSuperset(of: ["table settings", "zeros in the twin's roots"]))
   }
 
@@ -91,6 +94,23 @@ import VaultStorage
       if number < 4 || isThorough { transcripts.insert(try transcript(box, pin: PINs.duress)) }
     }
     #expect(before.findings == [] && after.findings == [] && transcripts.count == 1)
+  }
+
+  @Test func aVaultKeepsNoHighWaterMark() throws {
+    let box = try Sandbox()
+    let vault = try box.newVault()
+    func shape() -> [Int] {
+      [vault.volume.root.catalog, vault.volume.root.usage].flatMap { [$0.blockCount, $0.height] }
+        + [vault.volume.root.usedSectors]
+    }
+    let before = shape()
+    try vault.makeFolders((0..<9000).map { "many/\($0)" })
+    try box.shell("truncate -s 140M large")
+    try vault.add([box["large"]])
+    #expect(shape()[1] > 0 && shape()[3] > 0)
+    try vault.remove([.root], recursively: true)
+    vault.recordUnlock()
+    #expect(try shape() == before && vault.verify().isWhole)
   }
 
   @Test func nothingOfARemovedItemCanBeFoundWithThePIN() throws {
