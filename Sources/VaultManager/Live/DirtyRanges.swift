@@ -3,21 +3,25 @@ import Platform
 /// What was written to a file and is not sealed yet. It lives in memory only.
 struct DirtyRanges: Sendable {
   private struct Piece {
-    let position: Int
-    let bytes: ArraySlice<UInt8>
+    let extent: Range<Int>
+    let write: WrittenBytes
+    /// Where in the file the whole write started.
+    let origin: Int
 
-    var extent: Range<Int> { Range(start: position, count: bytes.count) }
+    var position: Int { extent.lowerBound }
 
     func clamped(to range: Range<Int>) -> Piece? {
-      let kept = extent.clamped(to: range)
-      guard !kept.isEmpty else { return nil }
-      let bytes = bytes.dropFirst(kept.lowerBound - position).prefix(kept.count)
-      return Piece(position: kept.lowerBound, bytes: bytes)
+      extent.overlaps(range)
+        ? Piece(extent: extent.clamped(to: range), write: write, origin: origin) : nil
+    }
+
+    func copy(to buffer: UnsafeMutableRawBufferPointer) {
+      withExtendedLifetime(write) {
+        buffer.copyMemory(
+          from: write.bytes.part(Range(start: position - origin, count: extent.count)))
+      }
     }
   }
-
-  /// About what a piece takes beside its bytes.
-  private static let overhead = 128
 
   /// In order, and no two overlap.
   private var pieces: [Piece] = []
@@ -26,12 +30,13 @@ struct DirtyRanges: Sendable {
 
   var isEmpty: Bool { pieces.isEmpty }
   var start: Int? { pieces.first?.position }
-  var ranges: [Range<Int>] { pieces.map(\.extent).merged() }
+  var ranges: [Range<Int>] { pieces.map { $0.extent }.merged() }
 
-  mutating func write(_ bytes: UnsafeRawBufferPointer, at position: Int) {
-    let piece = Piece(position: position, bytes: Array(bytes)[...])
+  mutating func write(_ write: WrittenBytes, at position: Int) {
+    let piece = Piece(
+      extent: Range(start: position, count: write.bytes.count), write: write, origin: position)
     replace(piece.extent, with: piece)
-    weight += bytes.count + Self.overhead
+    weight += write.weight
   }
 
   mutating func truncate(to size: Int) { replace(size..<Int.max, with: nil) }
@@ -53,7 +58,7 @@ struct DirtyRanges: Sendable {
     for part in parts where part.position == low { low = part.extent.upperBound }
     for part in parts.reversed() where part.extent.upperBound == high { high = part.position }
     if low < high { try readStored(low..<high, place(low..<high)) }
-    for part in parts { part.bytes.withUnsafeBytes(place(part.extent).copyMemory) }
+    for part in parts { part.copy(to: place(part.extent)) }
   }
 
   private mutating func replace(_ range: Range<Int>, with piece: Piece?) {

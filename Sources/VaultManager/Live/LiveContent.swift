@@ -16,6 +16,7 @@ final class LiveContent {
   private let reader: ContentReader
   private let buffer: PageBuffer
   private let spareReaders: ReaderPool
+  private let sparePages = WrittenBytes.Pool()
   private var writer: ContentWriter?
   private var stagedFiles: [LiveItem] = []
   private var dirtyWeight = 0
@@ -59,7 +60,7 @@ final class LiveContent {
 
   func write(_ bytes: UnsafeRawBufferPointer, to file: LiveItem, at position: Int) throws {
     dirtyWeight -= file.dirty.weight
-    file.dirty.write(bytes, at: position)
+    file.dirty.write(WrittenBytes(copying: bytes, pool: sparePages), at: position)
     dirtyWeight += file.dirty.weight
     if file.dirty.weight >= Self.streamStep, file.dirty.start == file.sealedEnd,
       position + bytes.count == file.size
@@ -114,6 +115,7 @@ final class LiveContent {
     }
     stagedFiles = []
     writer.release()
+    sparePages.empty()
   }
 
   /// Drops all that is not committed.
