@@ -8,6 +8,8 @@ import Glibc
 /// A seccomp list leaves it no socket, no new process and no way to reach another one.
 package enum Confinement {
   package struct Unavailable: ExplainedError {
+    package init() {}
+
     package var explanation: Explanation {
       Explanation(
         .failed, "this kernel has no Landlock, and mvault opens no file without its sandbox",
@@ -35,6 +37,8 @@ package enum Confinement {
     time times getrusage getrlimit getrandom getpid getppid gettid getuid geteuid getgid getegid
     uname sysinfo arch_prctl execve exit exit_group
     """
+
+  package static var isAvailable: Bool { landlock_version() >= 1 }
 
   /// Call this before any other thread starts. `memory` caps the address space, and the size of
   /// each memory file that the process was given.

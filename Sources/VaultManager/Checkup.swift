@@ -11,7 +11,7 @@ package enum Checkup {
   }
 
   package static func findings(store: FilePath, environment: StoreEnvironment) -> [Finding] {
-    var findings = [swap, memoryLock, logind]
+    var findings = [swap, memoryLock, logind, sandbox]
     do {
       let info = try StoreInfo(at: store, environment: environment)
       findings.append(modes(of: info))
@@ -47,6 +47,16 @@ package enum Checkup {
       check: "memory-lock",
       text: "Only \(limit.asByteCount) of memory may be locked, so keys can reach swap.",
       advice: "Raise 'memlock' to 8192 in /etc/security/limits.conf.")
+  }
+
+  private static var sandbox: Finding {
+    guard !Confinement.isAvailable else {
+      return Finding(
+        check: "sandbox", text: "Landlock confines the readers of photos and documents")
+    }
+    return Finding(
+      check: "sandbox", text: "there is no Landlock, so photos and documents cannot be shown",
+      advice: Confinement.Unavailable().explanation.hint)
   }
 
   private static var logind: Finding {

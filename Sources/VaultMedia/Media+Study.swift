@@ -22,7 +22,8 @@ package enum Stage: Int, CaseIterable, Sendable {
   }
 
   /// The condition on `details` for files that still need it, in a form that the index serves.
-  fileprivate var condition: String {
+  fileprivate func condition(only category: VaultManager.Category?) -> String {
+    let categories = category.map { [$0] } ?? categories
     let states = (0..<1 << Self.allCases.count).filter { $0 & rawValue == 0 }
     return "category IN (\(categories.map { "'\($0)'" }.joined(separator: ",")))"
       + " AND studied IN (\(states.map(String.init).joined(separator: ",")))"
@@ -44,21 +45,40 @@ extension Catalog {
 }
 
 extension Media {
-  /// How many files of a known type still need a stage, up to `limit`.
-  package func backlog(of stage: Stage, upTo limit: Int) throws -> Int {
-    try waiting(for: stage, limit: limit).count
+  /// Reads the files that a search depends on, as far as a moment allows. Returns the categories
+  /// in which some are left, for `study` or the background.
+  package func prepare(for query: Query, job: Job = Job()) throws -> Set<VaultManager.Category> {
+    // With more waiting than `most`, a moment would make no difference.
+    var needs: [(stage: Stage, category: VaultManager.Category, most: Int)] = []
+    if query.order == .taken { needs += [(.facts, .photo, 5000), (.facts, .video, 500)] }
+    if !query.text.isEmpty {
+      needs += [(.text, .document, 5000), (.ocr, .document, 500), (.ocr, .photo, 12)]
+    }
+    guard !needs.isEmpty else { return [] }
+    let (deadline, mayWork) = (ContinuousClock.now + .seconds(10), !vault.isReadOnly)
+    guard try !mayWork || vault.examineFiles(job: job, until: .now + .seconds(2)) else {
+      return Set(needs.map(\.category))
+    }
+    return Set(
+      try needs.filter { stage, category, most in
+        let count = try waiting(for: stage, only: category, limit: most + 1).count
+        guard mayWork, (1...most).contains(count) else { return count > 0 }
+        try study(stage, only: category, until: deadline, job: job)
+        return try !waiting(for: stage, only: category, limit: 1).isEmpty
+      }.map(\.category))
   }
 
   /// Learns one thing from every file that still needs it, on `width` cores, and commits as it
   /// goes. A file that cannot be read is not tried again; one that lacks a package is.
   @discardableResult
   package func study(
-    _ stage: Stage, width: Int = Thread.coreCount, until deadline: ContinuousClock.Instant? = nil,
+    _ stage: Stage, only category: VaultManager.Category? = nil, width: Int = Thread.coreCount,
+    until deadline: ContinuousClock.Instant? = nil,
     job: Job = Job()
   ) throws -> StudyReport {
     try vault.examineFiles(job: job, until: deadline)
     guard try stage != .subjects || isClassifying() else { return StudyReport() }
-    var ids = try waiting(for: stage, limit: .max)[...]
+    var ids = try waiting(for: stage, only: category, limit: .max)[...]
     guard !ids.isEmpty else { return StudyReport() }
     job.expect(ids.reduce(0) { $0 + $1.size })
     let tally = Tally(classifier: stage == .subjects ? try classifier(job: job) : nil)
@@ -73,7 +93,7 @@ extension Media {
       try job.check()
       try pool.submit { _ in
         defer { job.advance(size) }
-        try study(id, for: stage, tally: tally, job: job)
+        try study(id, for: stage, tally: tally, isBrief: deadline != nil, job: job)
       }
       guard tally.isLarge || .now - lastCommit > .seconds(2) else { continue }
       try tally.commit(to: vault)
@@ -84,21 +104,28 @@ extension Media {
     return tally.state.withLock { $0.report }
   }
 
-  private func waiting(for stage: Stage, limit: Int) throws -> [(id: Int, size: Int)] {
+  private func waiting(for stage: Stage, only category: VaultManager.Category?, limit: Int) throws
+    -> [(id: Int, size: Int)]
+  {
     try vault.catalog.read {
       try vault.catalog.database.all(
-        "SELECT item, size FROM details CROSS JOIN items ON id = item WHERE \(stage.condition) LIMIT ?",
+        "SELECT item, size FROM details CROSS JOIN items ON id = item WHERE \(stage.condition(only: category)) LIMIT ?",
         .integer(limit)
       ) { ($0.integer(0), $0.integer(1)) }
     }
   }
 
-  private func study(_ id: Int, for stage: Stage, tally: Tally, job: Job) throws {
+  private func study(_ id: Int, for stage: Stage, tally: Tally, isBrief: Bool, job: Job) throws {
     guard let item = try vault.catalog.read({ try vault.catalog.item(id: id) }),
       let file = try? snapshot(of: item)
     else { return }
     let kind = try kind(of: item)
     guard tally.state.withLock({ !$0.hopeless.contains(kind) }) else { return }
+    // One file must not hold a search up for minutes.
+    if isBrief, stage != .facts {
+      let pages = stage == .ocr && kind == .pdf ? (try? facts(of: item, job: job))?.pages : nil
+      guard pages ?? 0 <= 8, item.size <= MediaLimits.textSize else { return }
+    }
     var done = Lesson(file)
     done.record = { try $0.mark(id, [stage]) }
     do {

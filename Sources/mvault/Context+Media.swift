@@ -84,35 +84,23 @@ extension Context {
     try console.write(text[start...].printable.utf8)
   }
 
-  /// Reads the files that a search depends on, as far as a moment allows, and says if some remain.
+  /// Catches up on the files that a search depends on, and says if some remain.
   func prepare(_ query: Query, in vault: Vault) throws {
-    guard !vault.isReadOnly else { return }
-    let media = Media(vault)
-    let deadline = ContinuousClock.now + .seconds(10)
-    // With more waiting than this, a moment would make no difference.
-    let needs: [(stage: Stage, most: Int)] =
-      (query.order == .taken ? [(.facts, 5000)] : [])
-      + (query.text.isEmpty ? [] : [(.text, 5000), (.ocr, 4)])
-    guard !needs.isEmpty else { return }
-    var isBehind = false
+    let left: Set<VaultManager.Category>
     do {
-      isBehind = try !vault.examineFiles(job: job, until: .now + .seconds(2))
-      for (stage, most) in needs {
-        let waiting = try media.backlog(of: stage, upTo: most + 1)
-        guard waiting > 0 else { continue }
-        if waiting <= most, !isBehind {
-          _ = try withProgress("Reading", showingBytes: false) {
-            try media.study(stage, until: deadline, job: $0)
-          }
-        }
-        // Most photos hold no print, so those that wait for OCR are not worth a notice.
-        if stage != .ocr { isBehind = try isBehind || media.backlog(of: stage, upTo: 1) > 0 }
+      left = try withProgress("Reading", showingBytes: false) {
+        try Media(vault).prepare(for: query, job: $0)
       }
     } catch let error where Explanation(of: error).kind == .failed {
-      isBehind = true
+      // A full disk must not keep names from being found.
+      left = [.document]
     }
-    if isBehind {
-      console.note("mvault: the content of some files is not indexed yet; 'mvault index' does that")
+    let notice = "mvault: the content of some files is not indexed yet; 'mvault index' does that"
+    // Most photos hold no print, so those that wait for OCR are not worth a script's attention.
+    if left == [.photo], query.order != .taken {
+      console.remark(notice)
+    } else if !left.isEmpty {
+      console.note(notice)
     }
   }
 }

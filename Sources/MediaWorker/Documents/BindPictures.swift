@@ -2,36 +2,36 @@ import Glibc
 import Platform
 
 /// The output is a PDF with a page for each picture. The files are the pictures, each followed by
-/// the invisible text that `RecognizeText` made for it, if it has a placement.
+/// the invisible text that `RecognizeText` made for it, if it has an angle.
 package struct BindPictures: WorkerRequest {
   /// The longer side of A4, in points.
   private static let pageSide = 841.89
 
-  let placements: [TextPlacement?]
+  let angles: [Double?]
   let dpi: Int?
 
-  package init(placements: [TextPlacement?], dpi: Int?) {
-    (self.placements, self.dpi) = (placements, dpi)
+  package init(angles: [Double?], dpi: Int?) {
+    (self.angles, self.dpi) = (angles, dpi)
   }
 
   package func perform(_ link: Link) throws -> Done {
     try Vips.useAllCores()
     let pdf = try PDFFile()
     var files = link.files[...]
-    for placement in placements {
+    for angle in angles {
       guard let bytes = try files.popFirst()?.content() else { break }
-      let layer = try placement.flatMap { _ in files.popFirst() }.map { try PDFFile($0) }
+      let layer = try angle.flatMap { _ in files.popFirst() }.map { try PDFFile($0) }
       let frames = PictureFormat(of: bytes) == .tiff ? try Picture.open(bytes).pageCount : 1
       for frame in 0..<frames {
         let page = try pdf.addPage(frame == 0 ? layer?.page(0) : nil)
-        try fill(page, with: bytes, frame: frame, text: frame == 0 ? placement : nil)
+        try fill(page, with: bytes, frame: frame, textAngle: frame == 0 ? angle : nil)
       }
     }
     try pdf.write(to: link.write)
     return Done()
   }
 
-  private func fill(_ page: PDFFile.Object, with bytes: [UInt8], frame: Int, text: TextPlacement?)
+  private func fill(_ page: PDFFile.Object, with bytes: [UInt8], frame: Int, textAngle: Double?)
     throws
   {
     let pdf = page.file
@@ -48,22 +48,25 @@ package struct BindPictures: WorkerRequest {
       [1, 0, 0, 1, 0, 0], [-1, 0, 0, 1, 1, 0], [-1, 0, 0, -1, 1, 1], [1, 0, 0, -1, 0, 1],
       [0, -1, -1, 0, 1, 1], [0, -1, 1, 0, 0, 1], [0, 1, 1, 0, 0, 0], [0, 1, -1, 0, 1, 0],
     ]
+    // The page follows the text: the picture is turned as it was to be read.
+    let angle = (textAngle ?? 0) * .pi / 180
+    let (cosine, sine) = (cos(angle), sin(angle))
+    let size = (
+      width: abs(width * cosine) + abs(height * sine),
+      height: abs(width * sine) + abs(height * cosine)
+    )
+    let steps = [
+      [cosine, -sine, sine, cosine, size.width / 2, size.height / 2],
+      [width, 0, 0, height, -width / 2, -height / 2], turns[orientation - 1],
+    ]
     var content = Array(
-      "q \(Self.transform([width, 0, 0, height, 0, 0])) \(Self.transform(turns[orientation - 1])) /Picture Do Q\n"
-        .utf8)
-    if let text, case let box = page["/MediaBox"].numbers, box.count == 4, box[2] > 0 {
-      let (zoom, angle) = (width * text.width / box[2], text.angle * .pi / 180)
-      let steps = [
-        [
-          zoom * cos(angle), zoom * sin(angle), -zoom * sin(angle), zoom * cos(angle), width / 2,
-          height / 2,
-        ],
-        [1, 0, 0, 1, -box[2] / 2, -box[3] / 2],
-      ]
-      content += "q \(steps.map(Self.transform).joined(separator: " "))\n".utf8
+      "q \(steps.map(Self.transform).joined(separator: " ")) /Picture Do Q\n".utf8)
+    if textAngle != nil, case let box = page["/MediaBox"].numbers, box.count == 4, box[2] > 0 {
+      let zoom = size.width / box[2]
+      content += "q \(Self.transform([zoom, 0, 0, zoom, 0, 0]))\n".utf8
       content += page.pageContent + "\nQ\n".utf8
     }
-    page["/MediaBox"] = pdf.parse("[0 0 \(Self.decimal(width)) \(Self.decimal(height))]")
+    page["/MediaBox"] = pdf.parse("[0 0 \(Self.decimal(size.width)) \(Self.decimal(size.height))]")
     page["/Contents"] = pdf.newStream(content)
     page["/Resources"]["/XObject"] = pdf.parse("<< >>")
     page["/Resources"]["/XObject"]["/Picture"] = image

@@ -1,69 +1,5 @@
 import CMedia
-import Glibc
 import Platform
-
-/// The headers of a message that mvault shows, unfolded and decoded.
-struct MailHeaders {
-  private static let wanted = [
-    "from", "to", "cc", "subject", "date", "content-type", "content-disposition",
-  ].map { (name: $0, prefix: Array(($0 + ":").utf8)) }
-  private static let started = Result {
-    try Library.gmime.load()
-    g_mime_init()
-  }
-
-  private var values: [String: [UInt8]] = [:]
-
-  /// A scan for seven names costs a fraction of GMime's objects for every header.
-  init(of message: UnsafeRawBufferPointer) throws {
-    try Self.started.get()
-    var (start, current) = (0, String?.none)
-    while start < message.count {
-      let end = message.position(of: "\n", from: start) ?? message.count
-      let line = message.part(start..<(end > start && message[end - 1] == 0x0D ? end - 1 : end))
-      start = end + 1
-      guard let first = line.first else { break }
-      var value = line[...]
-      if first > 0x20 {
-        let match = Self.wanted.first { _, prefix in
-          prefix[0] == first | 0x20 && line.count >= prefix.count
-            && prefix.indices.allSatisfy { line[$0] | 0x20 == prefix[$0] }
-        }
-        current = match.flatMap { values[$0.name] == nil ? $0.name : nil }
-        value = line.dropFirst(match?.prefix.count ?? 0)
-      }
-      guard let current, values[current]?.count ?? 0 < 1 << 16 else { continue }
-      values[current, default: []] += [0x20] + value.drop { $0 <= 0x20 }.prefix(1 << 16)
-    }
-  }
-
-  /// On one line.
-  subscript(name: String) -> String {
-    guard let raw = values[name]?.dropFirst() else { return "" }
-    var text = Array(raw)
-    if raw.contains(where: { $0 > 0x7F || $0 == UInt8(ascii: "?") }) {
-      text = Array((String(taking: g_mime_utils_header_decode_text(nil, raw.asCString)) ?? "").utf8)
-    }
-    while text.last ?? 0xFF <= 0x20 { text.removeLast() }
-    return String(utf8: text.map { max($0, 0x20) })
-  }
-
-  /// Seconds since 1970.
-  var date: Int? {
-    guard let raw = values["date"], let date = g_mime_utils_header_decode_date(raw.asCString) else {
-      return nil
-    }
-    defer { g_date_time_unref(date) }
-    return Int(g_date_time_to_unix(date))
-  }
-
-  /// Whether the body is only text, so that it holds no attachment.
-  var isPlain: Bool {
-    let type = self["content-type"].lowercased()
-    return values["content-disposition"] == nil
-      && (type.isEmpty || type.hasPrefix("text/") && !type.utf8.contains("name".utf8))
-  }
-}
 
 /// The parts of a message, parsed by GMime. `MailHeaders` must have been read first.
 final class MIMEMessage {
@@ -135,9 +71,9 @@ final class MIMEMessage {
       }
       return
     }
-    let name = String(
-      borrowing: g_mime_object_get_content_disposition_parameter(handle, "filename")
-        ?? g_mime_object_get_content_type_parameter(handle, "name"))
+    let name =
+      Self.parameter("filename", in: "Content-Disposition", of: handle)
+      ?? Self.parameter("name", in: "Content-Type", of: handle)
     let type = String(
       taking: g_mime_content_type_get_mime_type(g_mime_object_get_content_type(handle)))
     let disposition = String(borrowing: g_mime_object_get_disposition(handle))?.lowercased()
@@ -146,7 +82,21 @@ final class MIMEMessage {
       Part(
         handle: handle, type: type?.lowercased() ?? "", name: name?.isEmpty == false ? name : nil,
         isAttachment: name?.isEmpty == false || !isText))
-    if let inner = Self.message(in: handle) { collect(g_mime_message_get_mime_part(inner)) }
+    guard let inner = Self.message(in: handle) else { return }
+    let count = parts.count
+    collect(g_mime_message_get_mime_part(inner))
+    // A message that is attached as a file keeps its own attachments, and only lends its words.
+    if name != nil { parts[count...].removeAll(where: \.isAttachment) }
+  }
+
+  private static func parameter(_ name: String, in header: String, of part: Handle) -> String? {
+    guard let found = g_mime_header_list_get_header(g_mime_object_get_header_list(part), header),
+      let raw = g_mime_header_get_raw_value(found).map(Host.bytes(ofCString:)), raw.holds("=".utf8)
+    else { return nil }
+    let line = MailHeaders.withoutBase64(raw.filter { $0 != 0x0A && $0 != 0x0D })
+    let parsed = g_mime_content_disposition_parse(nil, line.asCString)
+    defer { g_object_unref(parsed) }
+    return String(borrowing: g_mime_content_disposition_get_parameter(parsed, name))
   }
 
   private static func message(in part: Handle) -> Handle? {

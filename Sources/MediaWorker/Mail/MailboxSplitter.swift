@@ -73,8 +73,12 @@ struct MailboxSplitter {
     guard let end = bytes.position(of: "\n", from: line), end - line < Self.lookAhead / 2 else {
       return nil
     }
-    if bytes.dropFirst(end + 1).starts(with: ">From ".utf8) { return end + 1 }
-    return isHeader(at: end + 1) ? end + 1 : nil
+    // A sender and a date, and not a sentence.
+    let words = bytes.part(line..<end)
+    let isPlausible =
+      words.contains { (0x30...0x39).contains($0) } || words.split { $0 <= 0x20 }.count <= 2
+    let isQuoted = words.contains(0x3A) && bytes.dropFirst(end + 1).starts(with: ">From ".utf8)
+    return isPlausible && (isQuoted || isHeader(at: end + 1)) ? end + 1 : nil
   }
 
   private func isHeader(at offset: Int) -> Bool {

@@ -1,20 +1,14 @@
 import Platform
 
-/// How a page of invisible text lies on its picture, centre on centre.
-package struct TextPlacement: Codable, Sendable {
-  /// Its width, as a multiple of the picture's.
-  let width: Double
-  /// How far the picture was turned clockwise to be read, in degrees.
-  let angle: Double
-}
-
 package struct Recognition: Codable, Sendable {
   package let text: String
-  package let placement: TextPlacement
+  /// How far the picture was turned clockwise to be read, in degrees.
+  package let angle: Double
 }
 
 /// Reads the print in a picture or on a page of a PDF. It evens out the light, levels the lines,
-/// and tries a small piece to learn which way is up and which language it is.
+/// and tries a small piece to learn which way is up and which language it is. The reply is nil if
+/// there is no print.
 package struct RecognizeText: WorkerRequest {
   package enum Source: Codable, Sendable {
     case picture(frame: Int)
@@ -26,7 +20,7 @@ package struct RecognizeText: WorkerRequest {
   let source: Source
   /// As Tesseract names them. Nil chooses between English, Arabic and both.
   let languages: String?
-  /// Whether to give up, with nil, on a picture that shows no sign of print.
+  /// Whether to give up early on a picture that shows no sign of print.
   let isHasty: Bool
   /// Whether to fill the last file with a PDF page of invisible text.
   let writesLayer: Bool
@@ -52,7 +46,7 @@ package struct RecognizeText: WorkerRequest {
       page = try Self.turned(page, by: angle, zoom: zoom)
     } else {
       if isHasty { return nil }
-      (page, zoom) = (original, 1)
+      page = original
     }
     let layer = writesLayer ? link.files.last : nil
     var best = (layout: Tesseract.Layout.columns, language: language)
@@ -75,8 +69,9 @@ package struct RecognizeText: WorkerRequest {
     if layer != nil, !isLatest {
       _ = try Tesseract.engine(for: best.language).read(page, as: best.layout, layer: layer)
     }
-    let width = Double(page.width) / zoom / Double(original.width)
-    return Recognition(text: result.text, placement: TextPlacement(width: width, angle: angle))
+    // Tesseract finds a few letters in any photo.
+    let isNoise = page === original && result.sureShare < 0.5
+    return isNoise ? nil : Recognition(text: result.text, angle: angle)
   }
 
   private func load(_ link: Link) throws -> Picture {

@@ -77,9 +77,14 @@ package struct FindPage: WorkerRequest {
       ($0, score(of: $0, on: edges, planes: planes, width: width, height: height))
     }
     guard let (best, score) = scored.max(by: { $0.1 < $1.1 }), score > 0 else { return nil }
+    // A little inside, so that no rim of the table shows.
+    let middle = best.corners.reduce((x: 0.0, y: 0.0)) { ($0.x + $1.x / 4, $0.y + $1.y / 4) }
     let outline = Outline(
-      corners: best.corners.map { .init(x: $0.x / Double(width - 1), y: $0.y / Double(height - 1)) }
-    )
+      corners: best.corners.map {
+        let share = min(0.1, 3.5 / $0.distance(to: .init(x: middle.x, y: middle.y)))
+        let (x, y) = ($0.x + (middle.x - $0.x) * share, $0.y + (middle.y - $0.y) * share)
+        return .init(x: (x + 0.5) / Double(width), y: (y + 0.5) / Double(height))
+      })
     return (try? outline.check()) == nil ? nil : outline
   }
 

@@ -122,18 +122,18 @@ extension Media {
   func bind(_ pictures: [File], ocr: Bool, languages: String?, dpi: Int?, team: Team, job: Job)
     throws -> [UInt8]
   {
-    let pages = try inParallel(pictures) { picture -> (files: [File], placement: TextPlacement?) in
+    let pages = try inParallel(pictures) { picture -> (files: [File], angle: Double?) in
       defer { job.advance(1) }
       guard ocr else { return ([picture], nil) }
       let files = [picture, try File.inMemory()]
       let request = RecognizeText(.picture(frame: 0), languages: languages, writesLayer: true)
       let found = try ask(
         request, .init(files: files, extraTime: Self.ocrTime, team: team), job: job)
-      return found.map { (files, $0.placement) } ?? ([picture], nil)
+      return found.map { (files, $0.angle) } ?? ([picture], nil)
     }
     let terms = Conversation.Terms(
       files: pages.flatMap(\.files), extraTime: .seconds(5 * pages.count), team: team)
-    return try collect(BindPictures(placements: pages.map(\.placement), dpi: dpi), terms, job: job)
+    return try collect(BindPictures(angles: pages.map(\.angle), dpi: dpi), terms, job: job)
       .bytes
   }
 

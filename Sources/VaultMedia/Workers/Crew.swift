@@ -45,7 +45,7 @@ final class Crew: VaultCompanion, @unchecked Sendable {
       guard !isClosed else { throw Database.Closed() }
       while let index = idle.lastIndex(where: { $0.team === team }) {
         let worker = idle.remove(at: index)
-        guard Supervisor.shared.release(worker.process) else { continue }
+        guard Supervisor.shared.release(worker.process), !worker.process.hasEnded else { continue }
         busy.append(worker)
         return (worker, false)
       }
