@@ -52,10 +52,10 @@ package enum Checkup {
   private static var sandbox: Finding {
     guard !Confinement.isAvailable else {
       return Finding(
-        check: "sandbox", text: "Landlock confines the readers of photos and documents")
+        check: "sandbox", text: "Landlock confines the readers of photos and documents.")
     }
     return Finding(
-      check: "sandbox", text: "there is no Landlock, so photos and documents cannot be shown",
+      check: "sandbox", text: "There is no Landlock, so photos and documents cannot be shown.",
       advice: Confinement.Unavailable().explanation.hint)
   }
 
