@@ -8,7 +8,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from harness import GIB, MIB, PROJECT, Home, cached, race, row, shell
+from harness import GIB, MIB, PROJECT, Home, cached, race, report, row, shell
 
 SAMPLES = Path(os.environ.get("MVAULT_SAMPLES", PROJECT.parent / "shared/samples"))
 WORDS = "the of and to in is that for with as on was by letter garden window river market paper travel".split()
@@ -18,7 +18,7 @@ def prose(generator: random.Random, lines: int) -> str:
     return "\n".join(" ".join(generator.choices(WORDS, k=12)) for _ in range(lines))
 
 
-def camera_photos(count: int = 500) -> Path:
+def camera_photos(count: int) -> Path:
     """12-megapixel JPEGs of about 3 MB: ten pictures of noise at several scales, each with many comments."""
 
     def make(path: Path) -> None:
@@ -85,11 +85,11 @@ def fresh(home: Home, source: Path):
 
 
 def bench_thumbnails() -> None:
-    count = int(os.environ.get("MVAULT_BENCH_PHOTOS", "500"))
-    photos = camera_photos(count)
+    photos = camera_photos(500)
     with Home() as home:
         each = home.timed(f"for photo in {photos}/*; do vipsthumbnail $photo -s 400 -o $PWD/small.jpg; done")
-        race(f"Thumbnails of {count} photos", home.timed("mvault index --quick", fresh(home, photos)), {"`vipsthumbnail`": (each, 2)}, 1)
+        ours = home.timed("mvault index --quick", fresh(home, photos))
+        report("Thumbnails of 500 photos", ours.time(), "`vipsthumbnail`", each.time(), 2)
 
 
 def bench_mail() -> None:
@@ -108,9 +108,8 @@ def bench_mail() -> None:
             home.run("mvault lock; echo 482913 | mvault unlock --pin-fd 0")
 
         ours = home.timed("mvault mail ls mailbox.mbox > list", restart)
-        race("Index a 1 GiB mailbox", ours, {"Python `mailbox`": (home.timed(f"python3 headers.py {source}"), 2)}, 1)
-        restart()
-        home.run("mvault mail ls mailbox.mbox > list")
+        theirs = home.timed(f"python3 headers.py {source}", f"cat {source} > /dev/null").time()
+        report("Index a 1 GiB mailbox", ours.time(), "Python `mailbox`", theirs, 2)
         peak = (home.agent_peak_memory() + worker_peak_memory(home)) / MIB
         row("Memory for it, agent and worker", f"{peak:.0f} MiB", "", "", f"150 MiB, {'met' if peak < 150 else 'missed'}")
 

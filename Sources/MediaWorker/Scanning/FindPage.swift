@@ -2,38 +2,9 @@ import CMedia
 import Glibc
 import Platform
 
-/// A matrix of OpenCV.
-final class Matrix {
-  private(set) var pointer: UnsafeMutablePointer<CvMat>?
-
-  /// `type` is one of OpenCV's: 0 for grey bytes, 16 for three of them, 6 for doubles.
-  init(width: Int, height: Int, type: Int32 = 0) throws {
-    try Library.openCV.load()
-    pointer = cvCreateMat(Int32(height), Int32(width), type)
-  }
-
-  /// From 8-bit grey or RGB.
-  convenience init(_ picture: Picture) throws {
-    try self.init(
-      width: picture.width, height: picture.height, type: Int32(8 * (picture.bands - 1)))
-    try picture.pixels().withUnsafeBytes { bytes.copyMemory(from: $0) }
-  }
-
-  deinit { if pointer != nil { cvReleaseMat(&pointer) } }
-
-  var bytes: UnsafeMutableRawBufferPointer {
-    let matrix = pointer?.pointee ?? CvMat()
-    return UnsafeMutableRawBufferPointer(
-      start: matrix.data, count: Int(matrix.step) * Int(matrix.rows))
-  }
-}
-
 /// Looks for a sheet of paper in a picture. Nil if there is no clear one.
 package struct FindPage: WorkerRequest {
   private static let side = 480
-  private static let all = CvSlice(start: 0, end: 0x3FFF_FFFF)
-  /// The size of OpenCV's CvContour.
-  private static let contourSize: Int32 = 128
 
   package init() {}
 
@@ -64,12 +35,13 @@ package struct FindPage: WorkerRequest {
       cvSmooth(plane, plane, 2, 5, 5, 0, 0)
       let otsu: Int32 = 8
       _ = cvThreshold(plane, mask.pointer, 0, 255, otsu)
-      shapes += quadrangles(in: mask)
+      shapes += mask.quadranglesOfContours()
       for threshold in [90.0, 24] {
         cvCanny(plane, mask.pointer, threshold / 3, threshold, 3)
+        shapes += mask.quadranglesOfLines()
         cvDilate(mask.pointer, mask.pointer, nil, 1)
         for index in edges.bytes.indices { edges.bytes[index] |= mask.bytes[index] }
-        shapes += quadrangles(in: mask)
+        shapes += mask.quadranglesOfContours()
       }
     }
     cvDilate(edges.pointer, edges.pointer, nil, 1)
@@ -86,38 +58,6 @@ package struct FindPage: WorkerRequest {
         return .init(x: (x + 0.5) / Double(width), y: (y + 0.5) / Double(height))
       })
     return (try? outline.check()) == nil ? nil : outline
-  }
-
-  private static func quadrangles(in mask: Matrix) -> [Outline] {
-    var storage = cvCreateMemStorage(0)
-    defer { cvReleaseMemStorage(&storage) }
-    var next: UnsafeMutablePointer<CvSeq>?
-    _ = cvFindContours(mask.pointer, storage, &next, contourSize, 1, 2, CvPoint())
-    var found: [Outline] = []
-    while let contour = next {
-      next = contour.pointee.next
-      guard contour.pointee.total >= 4, let hull = cvConvexHull2(contour, storage, 1, 1),
-        case let area = abs(cvContourArea(hull, all, 0)), area > 0.12 * Double(mask.bytes.count)
-      else { continue }
-      for tolerance in [0.02, 0.04, 0.08, 0.16] {
-        guard let shape = cvApproxPoly(hull, contourSize, storage, 0, tolerance * sqrt(area), 0),
-          shape.pointee.total == 4
-        else { continue }
-        var points = [CvPoint](repeating: CvPoint(), count: 4)
-        _ = cvCvtSeqToArray(shape, &points, all)
-        var outline = Outline(corners: points.map { .init(x: Double($0.x), y: Double($0.y)) })
-        if outline.area < 0 { outline.corners.reverse() }
-        let first =
-          (0..<4).min {
-            outline.corners[$0].x + outline.corners[$0].y < outline.corners[$1].x
-              + outline.corners[$1].y
-          } ?? 0
-        outline.corners = Array(outline.corners[first...] + outline.corners[..<first])
-        if outline.area > 0.88 * area { found.append(outline) }
-        break
-      }
-    }
-    return found
   }
 
   /// 0 unless at least three sides are edges of something paler than what surrounds it, and the
@@ -150,6 +90,6 @@ package struct FindPage: WorkerRequest {
     }
     guard shares.count >= 3, shares.allSatisfy({ $0 > 0.5 }) else { return 0 }
     let share = shares.reduce(0, +) / Double(shares.count)
-    return share > 0.75 ? share * share * sqrt(shape.area) : 0
+    return share > 0.8 ? pow(share, 6) * sqrt(shape.area) : 0
   }
 }

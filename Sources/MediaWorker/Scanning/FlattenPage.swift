@@ -71,8 +71,10 @@ package struct FlattenPage: WorkerRequest {
     case .enhanced:
       return try page.evenlyLit().stretched(from: 35, to: 240)
     case .blackAndWhite:
-      return try page.grey().evenlyLit().applying(
-        "relational_const", ["relational": "more", "c": 185])
+      // Small letters keep their shape only if there are enough pixels to cut them from.
+      let zoom = max(page.width, page.height) < min(1600, side / 2) ? 2 : 1
+      return try page.grey().evenlyLit().applying("resize", ["scale": zoom, "kernel": "cubic"])
+        .applying("relational_const", ["relational": "more", "c": 175])
     case .sepia:
       let toned = try page.grey().evenlyLit().stretched(from: 35, to: 240)
       return try coloured(toned).applying(

@@ -18,6 +18,14 @@ package struct Outline: Codable, Equatable, Sendable {
 
   package init(corners: [Point]) { self.corners = corners }
 
+  /// From corners that run either way round, and start anywhere.
+  init(around points: [Point]) {
+    corners = Outline(corners: points).area < 0 ? points.reversed() : points
+    let first =
+      corners.indices.min { corners[$0].x + corners[$0].y < corners[$1].x + corners[$1].y } ?? 0
+    corners = Array(corners[first...] + corners[..<first])
+  }
+
   var sides: [(Point, Point)] { Array(zip(corners, corners.dropFirst() + corners.prefix(1))) }
   var area: Double { sides.reduce(0) { $0 + $1.0.x * $1.1.y - $1.1.x * $1.0.y } / 2 }
 
