@@ -37,7 +37,10 @@ let package = Package(
     .executableTarget(
       name: "mvault", dependencies: ["VaultAgent", "VaultMedia", "VaultMount", "CEdit"]),
 
-    .testTarget(name: "MvaultTests", dependencies: ["mvault"]),
+    .executableTarget(
+      name: "LibraryExample", dependencies: ["VaultManager"], path: "Examples/Library",
+      packageAccess: false),
+    .testTarget(name: "MvaultTests", dependencies: ["mvault", "LibraryExample"]),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -7,6 +7,8 @@ struct Arguments: Sendable {
   private var values: [Option: [[UInt8]]] = [:]
 
   init(parsing words: [[UInt8]], commands: [Command] = Command.all) throws {
+    let words =
+      words.first?.text == "--version" ? [Array("version".utf8)] + words.dropFirst() : words
     var rest: ArraySlice<[UInt8]>
     (command, rest) = try Self.findCommand(in: words, among: commands)
     while let word = rest.popFirst() {

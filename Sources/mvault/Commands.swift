@@ -19,6 +19,7 @@ extension Command {
     ),
     ("New machine", [.deviceExport, .deviceImport]),
     ("Safety", [.decoyCreate, .duressSet, .duressCheck, .duressClear, .travel, .wipe, .repack]),
+    ("About", [.version, .manual, .completions]),
   ]
 
   static let all = groups.flatMap(\.commands)

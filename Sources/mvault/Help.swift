@@ -1,19 +1,25 @@
 /// The help, made from the commands' own declarations.
 enum Help {
+  static let introduction =
+    "mvault keeps files in private vaults. The PIN that you type chooses which one opens."
+  static let exitStatuses = """
+    0 done, 1 failed, 2 bad usage, 3 wrong PIN or key, 4 locked out,
+    5 damaged data, 6 locked with no way to ask for a PIN.
+    """
+
   static var overview: String {
     let groups = Command.groups.map {
       "\($0.title):\n" + table($0.commands.map { ($0.name, $0.summary) }, width: 19)
     }
     return """
-      mvault keeps files in private vaults. The PIN that you type chooses which one opens.
+      \(introduction)
 
       Usage: mvault COMMAND [OPTIONS]
 
       \(groups.joined(separator: "\n"))
       Options for every command:
       \(table(of: Option.global))
-      Exit status: 0 done, 1 failed, 2 bad usage, 3 wrong PIN or key, 4 locked out,
-      5 damaged data, 6 locked with no way to ask for a PIN.
+      Exit status: \(exitStatuses)
 
       'mvault help COMMAND' gives details and examples.
 
@@ -23,7 +29,7 @@ enum Help {
   static func page(of command: Command) -> String {
     var parts = [
       "Usage: \(command.usage) [OPTIONS]\n",
-      command.summary.prefix(1).uppercased() + command.summary.dropFirst() + ".\n",
+      command.summary.asSentence + "\n",
     ]
     if !command.details.isEmpty { parts.append(command.details + "\n") }
     parts.append("Options:\n" + table(of: command.options + Option.global))
@@ -33,13 +39,7 @@ enum Help {
   }
 
   private static func table(of options: [Option]) -> String {
-    table(
-      options.map { option in
-        (
-          (option.letter.map { "-\($0), " } ?? "") + "--\(option.name)"
-            + (option.valueName.map { " \($0)" } ?? ""), option.help
-        )
-      }, width: 21)
+    table(options.map { ($0.spelling, $0.help) }, width: 21)
   }
 
   private static func table(_ rows: [(String, String)], width: Int) -> String {
@@ -47,7 +47,16 @@ enum Help {
   }
 }
 
+extension Option {
+  /// As "-o, --out DIR".
+  var spelling: String {
+    (letter.map { "-\($0), " } ?? "") + "--\(name)" + (valueName.map { " \($0)" } ?? "")
+  }
+}
+
 extension String {
+  var asSentence: String { prefix(1).uppercased() + dropFirst() + "." }
+
   func padded(to width: Int, alignRight: Bool = false) -> String {
     let spaces = String(repeating: " ", count: max(0, width - count))
     return alignRight ? spaces + self : self + spaces

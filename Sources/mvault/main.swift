@@ -15,4 +15,9 @@ if arguments.count == 2, arguments[0] == Array(Agent.commandName.utf8),
 if arguments == [Array(Worker.commandName.utf8)], File(borrowing: 3, name: "").isOpen {
   Worker.serve()
 }
+if arguments.first?.text == Command.completerName {
+  let choices = Command.choices(after: arguments.dropFirst().map(\.text))
+  try? File.standardOutput.write(Array(choices.map { $0 + "\n" }.joined().utf8))
+  Host.exit(0)
+}
 Dispatcher.main(arguments)

@@ -83,16 +83,14 @@ private struct Shell {
 
   private func completions(after words: [[UInt8]]) -> [[UInt8]] {
     let (before, word) = (words.dropLast().map(\.text), words.last ?? [])
-    let next = Command.all.filter { $0.words.count > before.count && $0.words.starts(with: before) }
-    guard let command = Command.all.first(where: { before.starts(with: $0.words) }) else {
-      return Set(next.map { $0.words[before.count] }).sorted().map { Array($0.utf8) }
-    }
-    if word.first == UInt8(ascii: "-") {
-      return (command.options + Option.global).map { Array("--\($0.name)".utf8) }
+    let choices = Command.choices(after: before)
+    guard word.first != UInt8(ascii: "-"),
+      Command.all.contains(where: { before.starts(with: $0.words) })
+    else {
+      return choices.map { Array($0.utf8) }
     }
     let folder = word.lastIndex(of: FilePath.separator).map { Array(word[...$0]) } ?? []
-    let isOutside =
-      before.last == "--out" || (command.name == "add" && !["--to", "--as"].contains(before.last))
+    let isOutside = choices.last == Command.files
     let names =
       isOutside
       ? Self.files(in: folder)
