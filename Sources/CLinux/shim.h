@@ -1,6 +1,5 @@
 // Linux calls that Swift's Glibc module hides: GNU extensions, variadic functions and macros.
 #include <fcntl.h>
-#include <linux/landlock.h>
 #include <linux/magic.h>
 #include <malloc.h>
 #include <sys/file.h>
@@ -60,17 +59,4 @@ static inline int linux_window_size(int fd, struct winsize *size) {
 static inline _Bool linux_is_tmpfs(int fd) {
   struct statfs status;
   return fstatfs(fd, &status) == 0 && status.f_type == TMPFS_MAGIC;
-}
-
-static inline int linux_landlock_ruleset(__u64 handled) {
-  return syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-}
-
-static inline int linux_landlock_allow(int ruleset, int beneath, __u64 access) {
-  struct landlock_path_beneath_attr rule = {access, beneath};
-  return syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
-}
-
-static inline int linux_landlock_enforce(int ruleset) {
-  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ?: syscall(SYS_landlock_restrict_self, ruleset, 0);
 }

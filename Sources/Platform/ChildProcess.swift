@@ -7,33 +7,21 @@ package final class ChildProcess: Sendable {
   /// Set once the child is collected, after which its ID may be another process's.
   private let status = Mutex<Int32?>(nil)
 
-  /// Starts `program` with nothing of this process but `files`, under the numbers that are their
-  /// keys. Other standard streams are /dev/null. A nil `environment` is this process's own.
+  /// Starts a helper with nothing of this process but `files`, under the numbers that are their
+  /// keys. A nil `environment` is this process's own. Ctrl-C reaches it only through its owner.
   package init(
     _ program: FilePath, arguments: [String], environment: [String]?, files: [Int32: File]
   ) throws {
-    var actions = posix_spawn_file_actions_t()
-    posix_spawn_file_actions_init(&actions)
-    defer { posix_spawn_file_actions_destroy(&actions) }
-    for (number, file) in files {
-      posix_spawn_file_actions_adddup2(&actions, file.descriptor, number)
-    }
-    for stream: Int32 in 0...2 where files[stream] == nil {
-      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0)
-    }
-    let (words, variables) = (arguments.map { strdup($0) }, environment?.map { strdup($0) })
-    defer { for text in words + (variables ?? []) { free(text) } }
-    var child = pid_t()
-    func spawn(_ variables: UnsafePointer<UnsafeMutablePointer<CChar>?>) -> Int32 {
-      posix_spawnp(&child, program.bytes.asCString, &actions, nil, words + [nil], variables)
-    }
-    let code = withExtendedLifetime(files) {
-      variables.map { spawn($0 + [nil]) } ?? spawn(environ)
-    }
-    guard code == 0 else {
-      throw SystemError(code: code, operation: "start", subject: program.description)
-    }
-    id = child
+    id = try Self.spawn(
+      program, arguments: arguments.map { Array($0.utf8) }, environment: environment, files: files)
+  }
+
+  /// Starts a program as a shell would. `streams` become its standard input, output and error.
+  package init(command: [[UInt8]], streams: [File], variables: [String: [UInt8]] = [:]) throws {
+    let settings = variables.map { Array("\($0)=".utf8) + $1 }
+    id = try Self.spawn(
+      "/usr/bin/env", arguments: [Array("env".utf8)] + settings + command,
+      files: Dictionary(uniqueKeysWithValues: zip(0..., streams)), resettingSignals: true)
   }
 
   deinit {
@@ -56,6 +44,53 @@ package final class ChildProcess: Sendable {
       return status != nil
     }
   }
+
+  /// Runs a program to its end. Returns nil if it succeeds, and otherwise its first line.
+  package static func complaint(of command: [String]) throws -> String? {
+    let output = try File.inMemory()
+    let child = try ChildProcess(
+      command: command.map { Array($0.utf8) }, streams: [File.inMemory(), output, output])
+    guard !child.wait() else { return nil }
+    return try output.content().split(separator: UInt8(ascii: "\n")).first?.printable ?? ""
+  }
+
+  /// Standard streams that are not among `files` are /dev/null.
+  static func spawn(
+    _ program: FilePath, arguments: [[UInt8]], environment: [String]? = nil, files: [Int32: File],
+    resettingSignals: Bool = false
+  ) throws -> pid_t {
+    var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+    posix_spawn_file_actions_init(&actions)
+    defer { posix_spawn_file_actions_destroy(&actions) }
+    for (number, file) in files.sorted(by: { $0.key < $1.key }) {
+      posix_spawn_file_actions_adddup2(&actions, file.descriptor, number)
+    }
+    for stream: Int32 in 0...2 where files[stream] == nil {
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0)
+    }
+    posix_spawnattr_init(&attributes)
+    if resettingSignals {
+      var (none, all) = (sigset_t(), sigset_t())
+      sigfillset(&all)
+      posix_spawnattr_setsigmask(&attributes, &none)
+      posix_spawnattr_setsigdefault(&attributes, &all)
+      posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
+    }
+    let words = arguments.map { strdup($0.asCString) }
+    let variables = environment?.map { strdup($0) }
+    defer { for text in words + (variables ?? []) { free(text) } }
+    var child = pid_t()
+    func spawn(_ variables: UnsafePointer<UnsafeMutablePointer<CChar>?>) -> Int32 {
+      posix_spawnp(&child, program.bytes.asCString, &actions, &attributes, words + [nil], variables)
+    }
+    let code = withExtendedLifetime(files) {
+      variables.map { spawn($0 + [nil]) } ?? spawn(environ)
+    }
+    guard code == 0 else {
+      throw SystemError(code: code, operation: "start", subject: program.description)
+    }
+    return child
+  }
 }
 
 extension Host {
@@ -76,27 +111,5 @@ extension File {
 
   package func becomeStandardOutput() throws {
     try systemCall("redirect", "standard output") { dup2(descriptor, 1) }
-  }
-}
-
-extension Socket {
-  /// Two sockets that are connected to each other.
-  package static func pair() throws -> (Socket, Socket) {
-    var ends: [Int32] = [0, 0]
-    let type = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
-    try systemCall("make", "a socket") { socketpair(AF_UNIX, type, 0, &ends) }
-    let sockets = ends.map { Socket(file: File(owning: $0, name: "a reader's socket")) }
-    return (sockets[0], sockets[1])
-  }
-
-  /// Sends all of `bytes`. A peer that is gone is an error, never a signal.
-  package func send(bytes: UnsafeRawBufferPointer) throws {
-    var rest = bytes
-    while !rest.isEmpty {
-      let sent = try systemCall("write", file.name) {
-        Glibc.send(file.descriptor, rest.baseAddress, rest.count, Int32(MSG_NOSIGNAL))
-      }
-      rest = rest.part(sent..<rest.count)
-    }
   }
 }

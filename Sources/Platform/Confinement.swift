@@ -1,5 +1,4 @@
 import CConfine
-import CLinux
 import Glibc
 
 /// Takes from this process, for good, all that a parser of outside files does not need.
@@ -38,7 +37,7 @@ package enum Confinement {
     uname sysinfo arch_prctl execve exit exit_group
     """
 
-  package static var isAvailable: Bool { landlock_version() >= 1 }
+  package static var isAvailable: Bool { Landlock.version >= 1 }
 
   /// Call this before any other thread starts. `memory` caps the address space, and the size of
   /// each memory file that the process was given.
@@ -55,31 +54,13 @@ package enum Confinement {
     }
     // When memory runs out, a reader should go before anything of the user's does.
     try? FilePath("/proc/self/oom_score_adj").open(.readWrite).write(Array("1000".utf8))
-    try systemCall("confine", "a reader", linux_forbid_new_privileges)
-    try restrictFiles()
+    guard isAvailable else { throw Unavailable() }
+    try Landlock.giveUp(
+      .all,
+      except: readableFolders.map { ($0, [.execute, .readFile, .readFolder]) }
+        + readableFiles.map { ($0, .readFile) })
     try systemCall("confine", "a reader", linux_drop_capabilities)
     try restrictCalls()
-  }
-
-  private static func restrictFiles() throws {
-    let version = landlock_version()
-    guard version >= 1 else { throw Unavailable() }
-    // Versions 2 and 3 each added one right: to link across folders, and to truncate.
-    let everything: UInt64 = 1 << (12 + UInt64(min(version, 3))) - 1
-    let (execute, readFile, readFolder): (UInt64, UInt64, UInt64) = (1, 4, 8)
-    let rules = try systemCall("confine", "a reader") { landlock_new_rules(everything) }
-    defer { close(rules) }
-    for (paths, access) in [
-      (readableFolders, execute | readFile | readFolder), (readableFiles, readFile),
-    ] {
-      for path in paths {
-        guard let file = try? path.open(OpenMode(rawValue: linux_o_path)) else { continue }
-        _ = try withExtendedLifetime(file) {
-          try systemCall("allow", file.name) { landlock_allow(rules, file.descriptor, access) }
-        }
-      }
-    }
-    try systemCall("confine", "a reader") { landlock_enforce(rules) }
   }
 
   private static func restrictCalls() throws {

@@ -98,4 +98,16 @@ extension FilePath {
     }
     try syncParent()
   }
+
+  /// Whether what is written here stays in memory.
+  package var isInMemory: Bool {
+    (try? open(.anchor)).map { linux_is_tmpfs($0.descriptor) } ?? false
+  }
+
+  /// Removes a folder with all that is in it. It follows no link.
+  package func removeTree() throws {
+    guard try status().kind == .folder else { return try remove() }
+    for name in try open([.folder, .notThroughLink]).names() { try? appending(name).removeTree() }
+    try removeEmptyFolder()
+  }
 }

@@ -31,22 +31,10 @@ extension Host {
 
   /// Starts this program again in a session of its own, with `file` as descriptor 3 and no other.
   package static func spawnSelf(arguments: [[UInt8]], passing file: File) throws {
-    let program = try FilePath("/proc/self/exe").linkTarget()
-    var actions = posix_spawn_file_actions_t()
-    posix_spawn_file_actions_init(&actions)
-    defer { posix_spawn_file_actions_destroy(&actions) }
-    posix_spawn_file_actions_adddup2(&actions, file.descriptor, 3)
-    for stream: Int32 in 0...2 {
-      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0)
-    }
-    let words = ([Array("mvault".utf8)] + arguments).map { strdup($0.asCString) }
-    defer { for word in words { free(word) } }
-    var child = pid_t()
-    let code = posix_spawn(&child, program.asCString, &actions, nil, words + [nil], environ)
-    guard code == 0 else {
-      throw SystemError(code: code, operation: "start", subject: program.printable)
-    }
-    try? Thread.detach { [child] in waitpid(child, nil, 0) }
+    let child = try ChildProcess.spawn(
+      FilePath(bytes: FilePath("/proc/self/exe").linkTarget()),
+      arguments: [Array("mvault".utf8)] + arguments, files: [3: file])
+    try? Thread.detach { waitpid(child, nil, 0) }
   }
 
   /// The other half of `spawnSelf`: lets go of all that was inherited, and returns the file.

@@ -121,3 +121,25 @@ package struct Socket: Sendable {
     return made
   }
 }
+
+extension Socket {
+  /// Two sockets that are connected to each other.
+  package static func pair() throws -> (Socket, Socket) {
+    var ends: [Int32] = [0, 0]
+    let type = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+    try systemCall("make", "a socket") { socketpair(AF_UNIX, type, 0, &ends) }
+    let sockets = ends.map { Socket(file: File(owning: $0, name: "a reader's socket")) }
+    return (sockets[0], sockets[1])
+  }
+
+  /// Sends all of `bytes`. A peer that is gone is an error, never a signal.
+  package func send(bytes: UnsafeRawBufferPointer) throws {
+    var rest = bytes
+    while !rest.isEmpty {
+      let sent = try systemCall("write", file.name) {
+        Glibc.send(file.descriptor, rest.baseAddress, rest.count, Int32(MSG_NOSIGNAL))
+      }
+      rest = rest.part(sent..<rest.count)
+    }
+  }
+}

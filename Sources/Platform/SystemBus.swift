@@ -72,7 +72,7 @@ final class SystemBus {
 
   deinit { try? Self.release(bus, with: "sd_bus_flush_close_unref", in: library) }
 
-  /// Calls a method whose arguments are all strings, and waits up to a second for the reply.
+  /// Calls a method whose arguments are all strings, and waits up to 10 s for the reply.
   func call(
     _ service: String, _ path: String, _ interface: String, _ method: String, _ arguments: [String]
   ) throws -> Message {
@@ -89,7 +89,7 @@ final class SystemBus {
       try Self.check(append(request.handle, CChar(UInt8(ascii: "s")), argument))
     }
     try withExtendedLifetime(request) {
-      _ = try Self.check(send(bus, request.handle, 1_000_000, nil, &reply))
+      _ = try Self.check(send(bus, request.handle, 10_000_000, nil, &reply))
     }
     return Message(reply, library: library)
   }

@@ -17,7 +17,6 @@ public struct SystemError: ExplainedError, Equatable {
   package var isMissing: Bool { code == ENOENT }
   package var isTaken: Bool { code == EEXIST }
   package var isClosedPipe: Bool { code == EPIPE }
-  package var isMediaFault: Bool { code == EIO }
 
   public var explanation: Explanation {
     let cause = String(cString: strerror(code))

@@ -139,20 +139,45 @@ package final class Importer {
         completion: completion))
   }
 
-  /// Adds a stream, up to its end or `size`. `read` fills a buffer, unless the stream ends.
+  /// Adds a stream, up to its end or `size`. `read` fills a buffer, unless the stream ends. With
+  /// `extents`, the stream holds only those parts of the file, and the rest is holes.
   @inline(never)  // Swift 6.3's optimizer crashes when it inlines this.
   package func addStream(
-    _ name: [UInt8], size: Int? = nil, in folder: Folder, attributes: Item.Attributes,
+    _ name: [UInt8], size: Int? = nil, extents: [Range<Int>]? = nil, in folder: Folder,
+    attributes: Item.Attributes,
     completion: Completion? = nil, read: (UnsafeMutableRawBufferPointer) throws -> Int
   ) throws {
     let path = try path(name, in: folder)
     guard size ?? 0 <= Limits.itemSize else { throw ItemError.tooLarge }
-    let content = try writer.add(limit: size ?? Limits.itemSize + 1, reading: read)
+    let content =
+      if let size, let extents {
+        try writer.add(length: size, extents: extents, reading: read)
+      } else {
+        try writer.add(limit: size ?? Limits.itemSize + 1, reading: read)
+      }
     guard content.length <= Limits.itemSize else { throw ItemError.tooLarge }
     let item = Item(new: .file, at: path, size: content.length, attributes: attributes)
     try append(
       Entry(
         item: item, folder: folder, content: content, needsComparing: true, completion: completion))
+  }
+
+  /// Adds a file of this or another vault, with its holes.
+  func addCopy(
+    of file: Item, from vault: Vault, reader: ContentReader, as name: [UInt8], in folder: Folder,
+    attributes: Item.Attributes, completion: Completion? = nil
+  ) throws {
+    let slices = try vault.catalog.read { try vault.catalog.slices(of: file.id) }
+    var length = 0
+    let packed = slices.map { slice in
+      defer { length += slice.part.count }
+      return Slice(position: length, run: slice.run, part: slice.part)
+    }
+    try addStream(
+      name, size: file.size, extents: slices.map { $0.extent.clamped(to: 0..<file.size) }.merged(),
+      in: folder,
+      attributes: attributes, completion: completion,
+      read: ContentStream(slices: packed, range: 0..<length, reader: reader).read)
   }
 
   /// Makes all that was added durable.

@@ -56,7 +56,7 @@ public struct Reminder: Equatable, Sendable {
       "[Unit]\nDescription=Weekly reminder\n\n[Timer]\n\(Self.schedulePrefix)\(day) \(time)\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n",
       "[Unit]\nDescription=Weekly reminder\n\n[Service]\nType=oneshot\nExecStart=notify-send --app-name=Reminder Reminder \"Take a few minutes for yourself.\"\n",
     ]
-    guard try Program.complaint(of: ["notify-send", "--version"]) == nil else {
+    guard try ChildProcess.complaint(of: ["notify-send", "--version"]) == nil else {
       throw Unavailable(
         problem: "notify-send is missing", hint: "Install the package libnotify-bin.")
     }
@@ -91,7 +91,7 @@ public struct Reminder: Equatable, Sendable {
   }
 
   private static func systemctl(_ words: [String]) throws {
-    if let cause = try Program.complaint(of: ["systemctl", "--user"] + words) {
+    if let cause = try ChildProcess.complaint(of: ["systemctl", "--user"] + words) {
       throw Unavailable(
         problem: "systemd cannot run a timer for this user (\(cause))",
         hint: "Run this in a desktop session.")

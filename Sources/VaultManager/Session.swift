@@ -41,7 +41,7 @@ package final class Session: @unchecked Sendable {
   private var isClosing = false
   private var hasNotedActivity = false
   private var requests: [Request] = []
-  private var closeHandlers: [@Sendable () -> Void] = []
+  private var closeHandlers: [@Sendable () throws -> Void] = []
   private var requestHandler: (@Sendable () -> Void)?
 
   package init(path: FilePath, isPrivate: Bool, environment: StoreEnvironment = StoreEnvironment())
@@ -121,7 +121,8 @@ package final class Session: @unchecked Sendable {
   package func setTimeout(_ timeout: Duration) { monitor.withLock { timer?.limit = timeout } }
 
   /// Has `handler` called once, just before the vault in use is closed or given to one request.
-  package func onClose(_ handler: @escaping @Sendable () -> Void) {
+  /// It throws if changes were lost.
+  package func onClose(_ handler: @escaping @Sendable () throws -> Void) {
     monitor.withLock { closeHandlers.append(handler) }
   }
 
@@ -156,29 +157,36 @@ package final class Session: @unchecked Sendable {
     }
   }
 
-  /// Stops every request but `caller`, logs the cause and closes the vault.
-  package func lock(_ cause: LockCause, by caller: Request? = nil) {
+  /// Stops every request but `caller`, logs the cause and closes the vault. It always does, and
+  /// returns the reason if changes that were waiting for a commit were lost.
+  @discardableResult
+  package func lock(_ cause: LockCause, by caller: Request? = nil) -> (any Error)? {
     // Before the switch lock, which a request that is to be stopped may hold.
     for request in monitor.withLock({ requests }) where request !== caller { request.job.cancel() }
-    switchLock.withLock { close(cause, sparing: caller) { _ in true } }
+    return switchLock.withLock { close(cause, sparing: caller) { _ in true } }
   }
 
   package func lockIfIdle() { if timeLeft == .zero { lock(.idle) } }
 
+  @discardableResult
   private func close(
     _ cause: LockCause, sparing caller: Request?, stopping isAffected: (Request) -> Bool
-  ) {
-    let (stopped, wasKeptOpen) = stop { $0 !== caller && isAffected($0) }
-    if wasKeptOpen { monitor.withLock { vault }?.record(.lock, cause.rawValue) }
+  ) -> (any Error)? {
+    let (stopped, wasKeptOpen, loss) = stop { $0 !== caller && isAffected($0) }
+    let detail = cause.rawValue + (loss == nil ? "" : "; unsaved changes were lost")
+    if wasKeptOpen { monitor.withLock { vault }?.record(.lock, detail) }
     monitor.withLock { takeVault() }?.close()
     // A stopped writer may still be filling sectors that a new opening would take for free.
     wait(for: stopped, unless: caller)
     monitor.withLock { closeIfUnused() }
+    return loss
   }
 
   /// Ends the serving of the vault, and cancels the requests that `isAffected` picks. Returns
   /// those of them that use the vault. The caller must end the state of closing.
-  private func stop(_ isAffected: (Request) -> Bool) -> (users: [Request], wasKeptOpen: Bool) {
+  private func stop(_ isAffected: (Request) -> Bool) -> (
+    users: [Request], wasKeptOpen: Bool, loss: (any Error)?
+  ) {
     let (users, wasKeptOpen, handlers) = monitor.withLock {
       defer { closeHandlers = [] }
       isClosing = true
@@ -190,8 +198,11 @@ package final class Session: @unchecked Sendable {
         requests.filter { isAffected($0) && $0.usesVault }, timer.take() != nil, closeHandlers
       )
     }
-    for handler in handlers { handler() }
-    return (users, wasKeptOpen)
+    var loss: (any Error)?
+    for handler in handlers {
+      do { try handler() } catch { loss = error }
+    }
+    return (users, wasKeptOpen, loss)
   }
 
   private func closeIfUnused() {

@@ -44,10 +44,9 @@ extension Vault {
             try importer.addLink(
               name, to: item.linkTarget, in: folder, attributes: attributes, completion: completion)
           case .file:
-            let content = try stream(of: item, reader: reader)
-            try importer.addStream(
-              name, size: item.size, in: folder, attributes: attributes, completion: completion,
-              read: content.read)
+            try importer.addCopy(
+              of: item, from: self, reader: reader, as: name, in: folder, attributes: attributes,
+              completion: completion)
           }
           if options.move { sent.append(item) }
         } catch StorageError.contentDamaged {

@@ -63,7 +63,13 @@ extension Vault {
     guard paths != [.root] else { return try statistics().usedBytes }
     var bytes = 0
     for path in paths {
-      try forEachItem(in: path, recursively: true) { if $0.kind == .file { bytes += $0.size } }
+      try forEachItem(in: path, recursively: true) { item in
+        guard item.kind == .file else { return }
+        // Only in a large file are holes worth a query.
+        bytes +=
+          item.size < 1 << 24
+          ? item.size : try catalog.read { try catalog.storedBytes(of: item.id) }
+      }
     }
     return bytes
   }

@@ -81,7 +81,7 @@ package final class Mount: @unchecked Sendable {
     tree.vault.mountedDevice.store(
       try path.status().identity.device, ordering: .sequentiallyConsistent)
     session.afterEachRequest { [weak self] in self?.passOnChanges() }
-    session.onClose { [weak self] in self?.end() }
+    session.onClose { [weak self] in if let loss = self?.end() { throw loss } }
   }
 
   @Sendable private func serve() {
@@ -118,10 +118,11 @@ package final class Mount: @unchecked Sendable {
   }
 
   /// The order suits `panic`, which may kill the process at any step: first no more reading, and
-  /// last the slow commit.
-  private func end() {
+  /// last the slow commit. Returns why that failed, if it did.
+  @discardableResult
+  private func end() -> (any Error)? {
     ending.withLock {
-      guard !hasEnded else { return }
+      guard !hasEnded else { return nil }
       hasEnded = true
       fileSystem.isLocking.store(true, ordering: .releasing)
       // A notification can wait for a request, so none may be under way once the serving stops.
@@ -137,7 +138,8 @@ package final class Mount: @unchecked Sendable {
       if wasMounted { point.removeIfWritable() }
       monitor.withLock { monitor.wait { !threads.isTending } }
       tree.vault.mountedDevice.store(0, ordering: .sequentiallyConsistent)
-      try? tree.close()
+      do { try tree.close() } catch { return error }
+      return nil
     }
   }
 

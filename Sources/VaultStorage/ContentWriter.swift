@@ -31,16 +31,23 @@ package final class ContentWriter {
   package func add(limit: Int = .max, reading read: (UnsafeMutableRawBufferPointer) throws -> Int)
     throws -> StagedContent
   {
-    try stage(limit: limit, source: nil) { segment, run in
-      var length = 0
-      for index in Run.chunks(holding: 0..<run.length) {
-        let buffer = segment.buffer(forChunk: index, of: run)
-        let count = try read(buffer)
-        length += count
-        if count < buffer.count { break }
+    try stage(limit: limit, source: nil) { try $0.fill($1, reading: read) }
+  }
+
+  /// Stages content that is zeros outside `extents`, which are in order. `read` gives the bytes of
+  /// one extent after another.
+  package func add(
+    length: Int, extents: [Range<Int>], reading read: (UnsafeMutableRawBufferPointer) throws -> Int
+  ) throws -> StagedContent {
+    let content = StagedContent()
+    for extent in extents {
+      content.length = extent.lowerBound
+      _ = try stage(content, limit: extent.upperBound, source: nil) {
+        try $0.fill($1, reading: read)
       }
-      return length
     }
+    content.length = length
+    return content
   }
 
   /// Returns once all that was staged is written, and every new row is synced and listed.
@@ -63,10 +70,12 @@ package final class ContentWriter {
     release()
   }
 
-  private func stage(limit: Int, source: (any ContentSource)?, fill: (Segment, Run) throws -> Int)
+  private func stage(
+    _ content: StagedContent = StagedContent(), limit: Int, source: (any ContentSource)?,
+    fill: (Segment, Run) throws -> Int
+  )
     throws -> StagedContent
   {
-    let content = StagedContent()
     pendingItems += 1
     while content.length < limit {
       try job.check()

@@ -63,8 +63,21 @@ struct Segment {
     }
   }
 
+  /// Reads a run's plaintext into its place, and returns how much there was.
+  func fill(_ run: Run, reading read: (UnsafeMutableRawBufferPointer) throws -> Int) rethrows -> Int
+  {
+    var length = 0
+    for index in Run.chunks(holding: 0..<run.length) {
+      let buffer = buffer(forChunk: index, of: run)
+      let count = try read(buffer)
+      length += count
+      if count < buffer.count { break }
+    }
+    return length
+  }
+
   /// Where in the buffer a chunk of the run is sealed, in place.
-  func buffer(forChunk index: Int, of run: Run) -> UnsafeMutableRawBufferPointer {
+  private func buffer(forChunk index: Int, of run: Run) -> UnsafeMutableRawBufferPointer {
     worker.scratch.buffer[
       Range(start: start(ofChunk: index, of: run), count: run.plaintext(ofChunk: index).count)]
   }

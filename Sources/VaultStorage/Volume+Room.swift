@@ -12,7 +12,8 @@ extension Volume {
   package func sureRoom() throws -> Int {
     let (plenty, chunkSectors) = (1 << 30, Layout.sealedChunkSize / Layout.sectorSize)
     guard let growth = try roomToGrow() else { return plenty }
-    var room = growth - (setAside(pendingItems: 0) + Self.headroom) * Layout.sectorSize
+    let kept = setAside(pendingItems: 0) + Self.headroom(catalogPages: catalog.top.blockCount)
+    var room = growth - kept * Layout.sectorSize
     var position = 0
     while room < plenty, let free = try allocator.nextFree(from: position) {
       room += free.count / chunkSectors * Layout.sealedChunkSize

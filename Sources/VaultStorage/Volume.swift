@@ -6,8 +6,6 @@ import Platform
 ///
 /// Unchecked: callers hold `monitor` around everything but `lane` and `masterKey`.
 package final class Volume: @unchecked Sendable {
-  /// The free sectors that only a removal may use, so that `rm` works on a full disk.
-  static let headroom = 256
   /// The distance in sectors between a block's copies, where space allows.
   private static let copyDistance = 256
 
@@ -65,8 +63,13 @@ package final class Volume: @unchecked Sendable {
   /// ahead of the content that it describes, so a store that is cut short still lists the rest.
   func setAside(pendingItems: Int) -> Int {
     let expected = catalog.top.blockCount + pendingItems / 8
-    return 640 + (expected + Layout.slotSectors / 2) / Layout.slotSectors * Layout.slotSectors
+    let slots = (expected + Layout.slotSectors / 2) / Layout.slotSectors
+    return max(640 + slots * Layout.slotSectors, Self.headroom(catalogPages: expected) + 128)
   }
+
+  /// The free sectors that only a removal may use, so that `rm` works on a full disk. Removing one
+  /// long text rewrites as many pages as it and its index took, and each page has two copies.
+  static func headroom(catalogPages: Int) -> Int { 256 + 2 * min(catalogPages, 4096) }
 
   package func mark(_ sectors: Range<Int>, used: Bool) throws {
     try allocator.mark(sectors, used: used)
@@ -82,9 +85,9 @@ package final class Volume: @unchecked Sendable {
     if catalog.hasChanges || allocator.usage.hasChanges {
       try allocator.usage.trim()
       try placeBlocks()
-      if !mayUseHeadroom, try allocator.lowestFree(Self.headroom).joined().count < Self.headroom {
-        try lane.area.growth.append(1, to: lane.pair, job: Job())
-      }
+      let headroom = mayUseHeadroom ? 0 : Self.headroom(catalogPages: catalog.top.blockCount)
+      let missing = try allocator.lowestFree(headroom).reduce(headroom) { $0 - $1.count }
+      if missing > 0 { try grow(bySectors: missing) }
       let writer = try BlockWriter(lane: lane, cipher: cipher)
       for tree in [catalog, allocator.usage] { try tree.seal(with: writer) }
       try writer.flush()
@@ -152,8 +155,12 @@ package final class Volume: @unchecked Sendable {
     while true {
       sectors += try allocator.take(count - sectors.count)
       guard sectors.count < count else { return sectors }
-      let rows = (count - sectors.count).dividedRoundingUp(by: lane.sectorsPerRow)
-      try lane.area.growth.append(rows, to: lane.pair, job: Job())
+      try grow(bySectors: count - sectors.count)
     }
+  }
+
+  private func grow(bySectors count: Int) throws {
+    try lane.area.growth.append(
+      count.dividedRoundingUp(by: lane.sectorsPerRow), to: lane.pair, job: Job())
   }
 }

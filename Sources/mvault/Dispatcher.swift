@@ -90,16 +90,19 @@ final class Dispatcher: Sendable {
         invocation, store: store, job: job)
     }
     guard let folder = try? RuntimeFolder() else { return nil }
+    var failure: Int32?
     if place == .everyAgent, name == nil || arguments.namedStore == nil {
       var quiet = invocation
       quiet.output = try File.inMemory()
       for other in try folder.socketNames() where other != name {
-        _ = try AgentClient(folder: folder, socketName: other).run(quiet, job: job)
+        let status = try AgentClient(folder: folder, socketName: other).run(quiet, job: job)
+        if status != 0 { failure = failure ?? status }
       }
     }
-    return try name.flatMap {
+    let status = try name.flatMap {
       try AgentClient(folder: folder, socketName: $0).run(invocation, job: job)
     }
+    return failure ?? status
   }
 
   private func runHere(_ invocation: Invocation, _ arguments: Arguments, job: Job) -> Int32 {

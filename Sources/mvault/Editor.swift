@@ -68,7 +68,7 @@ final class Editor: Sendable {
       editing: path, from: text)
   }
 
-  private func start(editing path: FilePath, isConfined: Bool) throws -> Program {
+  private func start(editing path: FilePath, isConfined: Bool) throws -> ChildProcess {
     let home = path.parent
     // Unconfined, the user's settings could send the editor's own files to the disk.
     for name in Self.settings where isConfined && Host.home.appending(name).exists {
@@ -81,16 +81,17 @@ final class Editor: Sendable {
     let words = [
       Array("sh".utf8), Array("-c".utf8), "exec ".utf8 + editor + " \"$0\"".utf8, path.bytes,
     ]
-    return try Program(words, streams: streams, variables: variables)
+    return try ChildProcess(command: words, streams: streams, variables: variables)
   }
 
   /// Passes on each save at once, so that a lock loses only what was not saved.
-  private func watch(_ editor: Program, editing path: FilePath, from original: [UInt8]) throws {
+  private func watch(_ editor: ChildProcess, editing path: FilePath, from original: [UInt8]) throws
+  {
     var (saved, seen, outcome): ([UInt8], [UInt8], Bool?) = (original, original, nil)
     while outcome == nil {
       Thread.sleep(for: .milliseconds(20))
       try job.check()
-      outcome = editor.succeeded
+      outcome = editor.hasEnded ? editor.wait() : nil
       guard let text = try? path.open(.withoutWaiting).content(upTo: Limits.noteLength + 1) else {
         continue
       }

@@ -19,7 +19,8 @@ public enum TPMProblem: Equatable, Sendable {
     return switch self {
     case .noLibrary:
       Explanation(
-        .failed, "\(chip) cannot be used without libtss2", hint: "Install the package libtss2-dev.")
+        .failed, "\(chip) cannot be used without libtss2",
+        hint: "Install the packages libtss2-esys-3.0.2-0 and libtss2-tctildr0.")
     case .absent:
       Explanation(
         .failed, "\(chip) is absent or does not answer",

@@ -28,9 +28,9 @@ struct TSS: @unchecked Sendable {
   private init() throws {
     // At its higher levels the library's log holds what is sent to the chip, before encryption.
     setenv("TSS2_LOG", "all+none", 1)
-    let system = try SharedLibrary("libtss2-esys.so.0", package: "libtss2-dev")
-    let loader = try SharedLibrary("libtss2-tctildr.so.0", package: "libtss2-dev")
-    let codec = try SharedLibrary("libtss2-mu.so.0", package: "libtss2-dev")
+    let system = try SharedLibrary("libtss2-esys.so.0", package: "libtss2-esys-3.0.2-0")
+    let loader = try SharedLibrary("libtss2-tctildr.so.0", package: "libtss2-tctildr0")
+    let codec = try SharedLibrary("libtss2-mu.so.0", package: "libtss2-esys-3.0.2-0")
     initialize = try system.symbol("Esys_Initialize")
     finalize = try system.symbol("Esys_Finalize")
     startUp = try system.symbol("Esys_Startup")

@@ -12,6 +12,8 @@ struct TarEntry {
   var path: [UInt8]
   var kind: Kind
   var size = 0
+  /// The parts of a sparse file that are not holes.
+  var extents: [Range<Int>]?
   var attributes = Item.Attributes()
   /// Of a symbolic or hard link.
   var target: [UInt8] = []
@@ -98,7 +100,8 @@ final class TarWriter: Tar {
     try? (function("write_free") as @convention(c) (Handle) -> Void)(handle)
   }
 
-  func begin(_ item: Item, as path: [UInt8]) throws {
+  /// With `extents`, what is then written outside them is left out of the stream as holes.
+  func begin(_ item: Item, as path: [UInt8], extents: [Range<Int>] = []) throws {
     let entry = try (function("entry_new") as @convention(c) () -> Handle)()
     defer { try? (function("entry_free") as @convention(c) (Handle) -> Void)(entry) }
     func set(_ name: String, text: [UInt8]) throws {
@@ -118,6 +121,10 @@ final class TarWriter: Tar {
     try set("entry_copy_uname", text: Array(Self.owner.utf8))
     if item.kind == .link { try set("entry_copy_symlink", text: item.linkTarget) }
     try set("entry_set_size", number: item.kind == .file ? item.size : 0)
+    for extent in extents {
+      try (function("entry_sparse_add_entry") as @convention(c) (Handle, Int, Int) -> Void)(
+        entry, extent.lowerBound, extent.count)
+    }
     try set("entry_set_uid", number: Int(getuid()))
     try set("entry_set_gid", number: Int(getgid()))
     try set("entry_set_mtime", time: item.attributes.modified)
@@ -139,6 +146,8 @@ final class TarWriter: Tar {
 /// Reads a tar stream of any dialect, compressed or not.
 final class TarReader: Tar {
   private let input: () throws -> UnsafeRawBufferPointer
+  /// What is left of the bytes that libarchive lent last.
+  private var block = UnsafeRawBufferPointer(start: nil, count: 0)
 
   /// `input` gives the next bytes, and none at the end.
   init(input: @escaping () throws -> UnsafeRawBufferPointer) throws {
@@ -168,21 +177,41 @@ final class TarReader: Tar {
   /// Nil at the end. In a UTF-8 locale libarchive would turn names into NFC.
   func next() throws -> TarEntry? { try CLocale.bytes.use(readEntry) }
 
-  /// Fills `buffer`, unless the entry ends.
+  /// Fills `buffer`, unless the entry ends. It passes over holes.
   func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
-    let read: @convention(c) (Handle, UnsafeMutableRawPointer?, Int) -> Int = try function(
-      "read_data")
+    typealias Number = UnsafeMutablePointer<Int>
     var count = 0
-    while count < buffer.count,
-      case let step = try check(
-        read(handle, buffer.baseAddress?.advanced(by: count), buffer.count - count)), step > 0
-    {
-      count += step
+    while count < buffer.count {
+      if block.isEmpty {
+        let read:
+          @convention(c) (Handle, UnsafeMutablePointer<UnsafeRawPointer?>, Number, Number) -> Int32 =
+            try function("read_data_block")
+        var (start, length, offset): (UnsafeRawPointer?, Int, Int) = (nil, 0, 0)
+        guard try check(read(handle, &start, &length, &offset)) != ARCHIVE_EOF else { break }
+        block = UnsafeRawBufferPointer(start: start, count: length)
+      }
+      let step = min(block.count, buffer.count - count)
+      buffer.part(Range(start: count, count: step)).copyMemory(from: block.part(0..<step))
+      (block, count) = (block.part(step..<block.count), count + step)
     }
     return count
   }
 
+  private func extents(of entry: Handle) throws -> [Range<Int>]? {
+    typealias Number = UnsafeMutablePointer<Int>
+    let count = try (function("entry_sparse_reset") as @convention(c) (Handle) -> Int32)(entry)
+    guard count > 0 else { return nil }
+    let next: @convention(c) (Handle, Number, Number) -> Int32 = try function("entry_sparse_next")
+    // libarchive keeps only extents that are in order and within the file.
+    return (0..<count).map { _ in
+      var (start, length) = (0, 0)
+      _ = next(entry, &start, &length)
+      return Range(start: start, count: length)
+    }
+  }
+
   private func readEntry() throws -> TarEntry? {
+    block = UnsafeRawBufferPointer(start: nil, count: 0)
     var entry: Handle = nil
     let next: @convention(c) (Handle, UnsafeMutablePointer<Handle>) -> Int32 = try function(
       "read_next_header")
@@ -204,7 +233,7 @@ final class TarReader: Tar {
     let isOwn = try text("entry_uname") == Array(Self.owner.utf8)
     return TarEntry(
       path: try text("entry_pathname") ?? [], kind: hardLink != nil ? .hardLink : kind ?? .special,
-      size: max(0, try number("entry_size")),
+      size: max(0, try number("entry_size")), extents: try extents(of: entry),
       attributes: Item.Attributes(mode: Int(mode & 0o7777), modified: modified),
       target: try hardLink ?? text("entry_symlink") ?? [],
       added: isOwn ? Timestamp(seconds: try number("entry_ctime")) : nil)

@@ -138,7 +138,11 @@ extension Vault {
         try catalog.entry(id: listed.id).map { try catalog.snapshot(of: $0.item) }
       })
     else { return }
-    try tar.begin(file.item, as: listed.path.bytes)
+    let (size, extents) = (file.item.size, file.slices.map(\.extent).merged())
+    let hasHoles = file.item.kind == .file && size > 0 && extents != [0..<size]
+    // No extents at all would mean that the file has no holes.
+    try tar.begin(
+      file.item, as: listed.path.bytes, extents: hasHoles ? extents + [size..<size] : [])
     guard file.item.kind == .file else { return }
     do {
       try Self.fillingHoles(

@@ -70,9 +70,9 @@ private final class Restorer {
         guard let place = placements.place(of: target) else { throw ItemError.notFound(target) }
         let original = try vault.item(at: place)
         guard original.kind == .file else { throw ItemError.notAFile(target) }
-        try importer.addStream(
-          path.name, size: original.size, in: folder(at: path.parent), attributes: link.attributes,
-          read: vault.stream(of: original, reader: reader).read)
+        try importer.addCopy(
+          of: original, from: vault, reader: reader, as: path.name, in: folder(at: path.parent),
+          attributes: link.attributes)
       }
     }
   }
@@ -97,12 +97,13 @@ private final class Restorer {
         completion: completion)
     case .item(.file):
       try importer.addStream(
-        path.name, size: entry.size, in: folder(at: path.parent), attributes: entry.attributes,
+        path.name, size: entry.size, extents: entry.extents, in: folder(at: path.parent),
+        attributes: entry.attributes,
         completion: completion
       ) { buffer in
-        let count = try tar.read(into: buffer)
-        // A sparse file may end in a hole.
-        buffer.part(count..<buffer.count).initializeMemory(as: UInt8.self, repeating: 0)
+        guard try tar.read(into: buffer) == buffer.count else {
+          throw BackupError.badArchive("a file is shorter than its entry says")
+        }
         return buffer.count
       }
     case .hardLink:

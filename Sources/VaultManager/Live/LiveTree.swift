@@ -187,13 +187,16 @@ package final class LiveTree: @unchecked Sendable {
   }
 
   /// Commits, and frees the files that were unlinked while open. No `upkeep` may be running.
+  /// It throws only if steps were lost, now or at a commit that nobody has heard of.
   package func close() throws {
     try perform {
       defer { content.close() }
       for item in items.values where item.openCount > 0 { try? closeAll(item) }
       try commit()
+      if let loss = unreportedLoss.take() { throw loss }
     }
-    try vault.shredScraps()
+    // They stay listed, for the next unlock.
+    try? vault.shredScraps()
   }
 
   func commit() throws { if oldestChange != nil { try undoingOnFailure(writeOut) } }

@@ -7,8 +7,15 @@ extension Command {
     details: "It stops what is running in the vault. If no store is named, it locks them all.",
     examples: ["lock"], place: .everyAgent
   ) { context in
-    context.session.lock(.requested, by: context.request)
+    let loss = context.session.lock(.requested, by: context.request)
     try? context.storeInfo().touch()
+    if let loss {
+      throw CommandError(
+        .failed,
+        "the vault is locked, but the latest changes in its mounted folder were lost (\(Explanation(of: loss).problem))",
+        hint: "Mend that, mount it again, and save once more from the programs that are still open."
+      )
+    }
     try context.output(["unlocked": false] as JSON)
   }
 }

@@ -99,8 +99,13 @@ import VaultManager
       "manager.AddSession('c1', 'seat0', dbus.UInt32(\(getuid())), 'user', True, dbus_interface=mock)"
     #expect(try eventually { try box.run(["python3", "-c", prelude + addSession]).status == 0 })
     try box.mvault("unlock", secrets: [PINs.real]).succeeding()
-    try box.run(["python3", "-c", prelude + event]).succeeding()
-    #expect(eventually { box.agentID == nil })
+    // Again and again, since `unlock` does not wait long for a slow bus.
+    let undo = "session.SetLockedHint(False, dbus_interface='org.freedesktop.login1.Session')\n"
+    #expect(
+      try eventually {
+        try box.run(["python3", "-c", prelude + undo + event]).succeeding()
+        return eventually(within: .seconds(2)) { box.agentID == nil }
+      })
     #expect(try lockCauses(box) == [cause])
   }
 

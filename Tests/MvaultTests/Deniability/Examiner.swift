@@ -24,6 +24,11 @@ struct Examiner {
     return texts.union(Set(all.flatMap(\.numbers.keys)).filter { abs(score(of: $0)) > 4.2 })
   }
 
+  /// What each finding was in the first store of each world.
+  var examples: [[String]] {
+    findings.map { name in worlds.map { $0[0].texts[name] ?? "\($0[0].numbers[name] ?? 0)" } }
+  }
+
   /// Mann and Whitney's U, in standard deviations from chance. With 16 stores in each world it
   /// reaches 4.8, and chance passes 4.2 about once in 300,000 tries.
   private func score(of name: String) -> Double {
@@ -58,8 +63,12 @@ struct Examiner {
 
     let varying: Set = [
       "id", "item", "parent", "note", "key", "buckets", "time", "added", "modified", "modified_ns",
+      "dated", "start",
     ]
     try vault.catalog.read {
+      let places = try database.all("SELECT start FROM slices ORDER BY start") { $0.integer(0) }
+      evidence.texts["places"] = "\(places)"
+      evidence.numbers["last place"] = Double(places.last ?? 0)
       for table in try database.all(
         "SELECT name FROM sqlite_schema WHERE type = 'table'", as: { $0.text(0) })
       {
@@ -67,12 +76,21 @@ struct Examiner {
           $0.text(0)
         }
         let shown = columns.filter { !varying.contains($0) && (table, $0) != ("grams", "shelf") }
+          // A derivative's content is its bytes, or the random ID of its slices.
+          .map { $0 == "content" ? "iif(typeof(content) = 'blob', content, '')" : $0 }
           .joined(separator: ",")
         // Which texts share a row of the index depends on their random IDs.
         let query =
           "SELECT \(table == "grams" ? "DISTINCT" : "") \(shown.isEmpty ? "1" : shown) FROM \(table)"
-        let rows = try database.all(query) {
-          "\($0.values)"
+        let rows = try database.all(query) { row in
+          row.values.map { value in
+            // Facts are JSON, whose fields come in any order.
+            if table == "derived", case .blob(let bytes) = value {
+              bytes.sorted().hex
+            } else {
+              "\(value)"
+            }
+          }.joined(separator: " ") + "\n"
         }
         let isTimed = ["properties", "settings"].contains(table)
         evidence.texts["table \(table)"] =
@@ -114,11 +132,12 @@ struct Examiner {
       evidence.numbers["spread of the \(name)"] = counts.reduce(0) { $0 + $1 * $1 }
       evidence.numbers["zeros in the \(name)"] = counts[0]
     }
-    let starts = try stride(
-      from: Layout.keyTableOffset, to: store.file.disk.size(), by: Layout.sectorSize
-    ).map { try store.file.read(16, at: $0) }
+    let image = try PageBuffer(count: store.file.disk.size())
+    try store.file.read(into: image.bytes, at: 0)
+    let starts = stride(from: Layout.keyTableOffset, to: image.bytes.count, by: Layout.sectorSize)
+      .map { image.bytes.load(fromByteOffset: $0, as: Int.self) }
     evidence.texts["repeated or blank sectors"] =
-      "\(starts.count - Set(starts + [[UInt8](repeating: 0, count: 16)]).count + 1)"
+      "\(starts.count - Set(starts + [0]).count + 1)"
     return evidence
   }
 }

@@ -25,7 +25,7 @@ import VaultStorage
   func transcript(_ box: Sandbox, pin: String) throws -> String {
     let commands = [
       "ls -lR", "stats --json", "log", "config", "verify", "find --recent", "timeline", "status",
-      "doctor",
+      "doctor", "tag ls", "remind",
     ]
     let script =
       "mvault unlock --pin-fd 3; " + commands.map { "mvault \($0); " }.joined() + "mvault lock"
@@ -36,15 +36,64 @@ import VaultStorage
     .replacing(/\d+-\d+-\d+.[\d:]+|diskFreeBytes":\d+|locks in \d+/, with: "")
   }
 
+  /// A store in which the decoy's PIN opens a vault, beside a twin or beside filler.
+  func world(hasTwin: Bool) throws -> Sandbox {
+    let box = try Sandbox()
+    let new =
+      hasTwin
+      ? NewVault(pin: try PIN(PINs.real), decoyPIN: try PIN(PINs.decoy))
+      : NewVault(pin: try PIN(PINs.decoy))
+    try Store.create(at: box.storePath, vault: new, cost: .floor, environment: box.environment)
+    return box
+  }
+
+  /// Both owners use every feature through the binary. One store in each world is enough to
+  /// compare all that must be equal; the thorough run has enough for statistics too.
+  @Test(.needsFUSE, .enabled(if: !isSanitized)) func noFeatureShowsThatATwinUsesIt() throws {
+    func use(_ box: Sandbox, pin: String, word: String) throws {
+      try box.shell(
+        """
+        mvault mount mnt --pin-fd 3; echo "a letter about \(word)" > mnt/\(word).txt; cp picture.jpg mnt/\(word).jpg
+        touch -d 2026-01-01 mnt/\(word).*; mvault unmount mnt; mvault index; test $(mvault thumbnail \(word).jpg | wc -c) -gt 512
+        mvault find 'about \(word)' | grep -q txt; mvault favourite \(word).jpg; mvault tag add \(word) \(word).txt
+        mvault config label \(word); mvault config timeout 7m; mvault get \(word).txt --out out; rm -r out
+        mvault remind sunday 19:30; mvault lock
+        """, secrets: [pin])
+    }
+    var examiner = Examiner()
+    for number in 0..<(isThorough ? 32 : 2) {
+      let box = try world(hasTwin: number % 2 == 0)
+      try box.standInForSystemd()
+      try box.paint("quarters picture.jpg")
+      try use(box, pin: PINs.decoy, word: "gardens")
+      if number % 2 == 0 {
+        try use(box, pin: PINs.real, word: "meetings")
+        try box.withVault { try $0.write(noise(4 << 20), to: "large") }
+      } else {
+        try box.mvault("reserve", "3M", secrets: [PINs.decoy]).succeeding()
+      }
+      try use(box, pin: PINs.decoy, word: "recipes")
+      var evidence = try Examiner.evidence(in: box, pin: PINs.decoy)
+      // When the mount and the background work commit is up to the clock.
+      evidence.texts["places"] = nil
+      evidence.texts["commands"] = try transcript(box, pin: PINs.decoy)
+      evidence.texts["home folder"] = try box.shell(
+        "find . -type f ! -name calls -printf '%f %m %s\\n' | sort; cat .config/systemd/user/*"
+      ).output
+      examiner.worlds[number % 2].append(evidence)
+    }
+    let seen = examiner.worlds[0][0].texts
+    for table in ["settings", "log", "derived", "texts", "grams", "tags", "properties"] {
+      #expect(seen["table \(table)"]?.isEmpty == false, "\(table)")
+    }
+    #expect(examiner.findings == [], "\(examiner.examples)")
+  }
+
   @Test func aBusyTwinLooksLikeReservedSpace() throws {
     var (fair, planted, transcripts) = (Examiner(), Examiner(), Set<String>())
     for number in 0..<2 * storesPerWorld {
-      let (box, hasTwin) = (try Sandbox(), number % 2 == 0)
-      let new =
-        hasTwin
-        ? NewVault(pin: try PIN(PINs.real), decoyPIN: try PIN(PINs.decoy))
-        : NewVault(pin: try PIN(PINs.decoy))
-      try Store.create(at: box.storePath, vault: new, cost: .floor, environment: box.environment)
+      let hasTwin = number % 2 == 0
+      let box = try world(hasTwin: hasTwin)
       try box.withVault(PINs.decoy) { decoy in
         try furnish(decoy, round: 1)
         if hasTwin {
@@ -70,9 +119,7 @@ import VaultStorage
         planted.worlds[number % 2].append(try Examiner.evidence(in: box, pin: PINs.decoy))
       }
     }
-    #expect(
-      fair.findings == [],
-      "\(fair.worlds.map { world in fair.findings.map { world[0].texts[$0] ?? "" } })")
+    #expect(fair.findings == [], "\(fair.examples)")
     #expect(transcripts.count == 1, "\(transcripts)")
     #expect(planted.findings.isSuperset(of: ["table settings", "zeros in the twin's roots"]))
   }

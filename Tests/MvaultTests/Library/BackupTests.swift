@@ -36,6 +36,34 @@ import VaultManager
     #expect(outcome.lines == ["in/", "t/"] && outcome.error.contains("skipped ../escape"))
   }
 
+  @Test func holesStayHolesThroughRestoreBackupAndSend() throws {
+    let box = try Sandbox.unlocked()
+    try box.mvault("create", secrets: [PINs.partner]).succeeding()
+    try box.shell(
+      Self.keys + """
+        mkdir t x; truncate -s 1G t/blank t/é; head -c 100K /dev/urandom > part
+        for place in 0 7 900; do dd if=part of=t/é bs=1M seek=$place conv=notrunc status=none; done
+        same() { for n in blank é; do test $(stat -c %s $1/$n) = $((1 << 30)); done; cmp -n 8M t/é $1/é; cmp -n 2M -i 899M t/é $1/é; }
+        used() { mvault stats --json | grep -q '"usedBytes":307200'; }
+        tar -cS t | age -r $recipient | mvault restore - -i key; used
+        mvault backup b --recipient $recipient; test $(stat -c %s b) -lt 400000
+        age -d -i key b | tar -x -C x; same x/t
+        mvault rm -r t; mvault restore b -i key; used
+        mvault send t --pin-fd 3; mvault unlock --pin-fd 3; used; mvault get t --out o; same o/t
+        """, secrets: [PINs.real, PINs.partner, PINs.partner])
+  }
+
+  @Test func aStreamThatCannotBeWrittenIsNoBackup() throws {
+    let box = try Sandbox.unlocked()
+    try box.shell(
+      Self.keys + """
+        head -c 3M /dev/urandom | mvault add - --as a
+        if mvault backup - --recipient $recipient > /dev/full; then exit 9; fi
+        if mvault backup - --recipient $recipient | head -c 1M > /dev/null; then exit 9; fi
+        """)
+    #expect(try box.mvault("stats", "--json").json["newerThanBackup"].int == 1)
+  }
+
   @Test func passphrasesWorkBothWaysWithAge() throws {
     let box = try Sandbox.unlocked()
     try box.shell("echo hello | mvault add - --as a")

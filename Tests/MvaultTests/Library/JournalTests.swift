@@ -43,12 +43,9 @@ import VaultManager
 
   @Test func aReminderIsATimerThatNamesNoVault() throws {
     let box = try Sandbox()
-    for program in ["systemctl", "notify-send"] {
-      try box["bin/\(program)"].put("#!/bin/sh\necho \"$@\" >> ~/calls\n".utf8)
-    }
-    box.variables["PATH"] = box["bin"].text + ":" + box.variables["PATH"]!
+    try box.standInForSystemd()
     #expect(
-      try box.shell("chmod +x bin/*; mvault remind SUN 7:30 pm; mvault remind").lines
+      try box.shell("mvault remind SUN 7:30 pm; mvault remind").lines
         == Array(repeating: "Every Sunday at 19:30.", count: 2))
     let units = try box.shell("cat .config/systemd/user/*; ls .config/systemd/user; cat calls")
       .output
@@ -60,5 +57,16 @@ import VaultManager
       try box.shell("mvault remind --clear; ls .config/systemd/user").lines == [
         "No reminder is set."
       ])
+  }
+}
+
+extension Sandbox {
+  /// Puts programs on the PATH that only note how they were called.
+  func standInForSystemd() throws {
+    for program in ["systemctl", "notify-send"] {
+      try self["bin/\(program)"].put("#!/bin/sh\necho \"$@\" >> ~/calls\n".utf8).open().setMode(
+        0o700)
+    }
+    variables["PATH"] = self["bin"].text + ":" + variables["PATH"]!
   }
 }

@@ -161,6 +161,23 @@ import VaultStorage
     }
   }
 
+  @Test func aLongIndexedTextCanBeRemovedFromAFullDisk() throws {
+    try box.withVault { vault in
+      try vault.makeFolders((0..<100).map { "\($0)" })
+      func index(_ number: Int, words: Int) throws {
+        let text = String(repeating: "lorem ", count: words)
+        try vault.catalog.write {
+          try vault.catalog.setText(text, of: vault.item(at: "\(number)").id, source: "content")
+        }
+      }
+      for number in 0..<2 { try index(number, words: 200_000) }
+      meter.sizeLimit.store(try box.storePath.status().size, ordering: .relaxed)
+      try #require((2..<100).contains { (try? index($0, words: 20_000)) == nil })
+      try vault.remove(["0"])
+      #expect(try vault.verify().isWhole)
+    }
+  }
+
   /// A disk that is nearly full makes the tree commit between any two steps.
   @Test func randomEditsOnANearlyFullDiskMatchAnArray() throws {
     try box.withVault { try $0.reserve(4 << 20) }

@@ -1,5 +1,6 @@
 import Platform
 import Testing
+import VaultStorage
 
 @Suite(.needsFUSE) struct MountLockTests {
   @Test(arguments: ["lock", "panic", "idle"]) func lockingWinsOverOpenFiles(_ way: String) throws {
@@ -35,6 +36,17 @@ import Testing
     }
   }
 
+  @Test func aLockThatCannotCommitSaysSo() throws {
+    try Sandbox.withMount { box in
+      // Every write to the vault's part of the store fails from now on.
+      let agent = try #require(box.agentID)
+      try box.shell("prlimit --fsize=1000000 --pid \(agent); echo late > mnt/late")
+      let outcome = try box.mvault("lock")
+      #expect(outcome.status == 1 && outcome.error.contains("were lost"), "\(outcome)")
+      #expect(try !box.isMounted && box.mvault("ls").status == 6)
+    }
+  }
+
   @Test func anotherVaultsPINTakesTheFolderAway() throws {
     try Sandbox.withMount { box in
       try box.mvault("create", secrets: [PINs.partner]).succeeding()
@@ -54,9 +66,21 @@ import Testing
     }
   }
 
-  @Test func aCrashKeepsWhatWasSyncedOrIsFiveSecondsOld() throws {
+  @Test func aCrashKeepsWhatWasSyncedOrCommittedUnasked() throws {
     try Sandbox.withMount { box in
-      try box.shell("echo old > mnt/old; sleep 5")
+      func roots() throws -> [[UInt8]] {
+        let store = try box.storePath.open()
+        return try [Side.first, .second].map { side in
+          var root = [UInt8](repeating: 0, count: 16)
+          _ = try root.withUnsafeMutableBytes {
+            try store.read(into: $0, at: Home(anchor: 0, side: side).rootOffsets[1])
+          }
+          return root
+        }
+      }
+      try box.shell("echo old > mnt/old")
+      let before = try roots()
+      #expect(try eventually { try roots() != before })
       try box.killAgent()
       try box.mvault("mount", "mnt", secrets: [PINs.real]).succeeding()
       #expect(try box["mnt/old"].content() == Array("old\n".utf8))

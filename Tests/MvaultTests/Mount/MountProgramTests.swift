@@ -78,7 +78,7 @@ import Testing
       try box["plain"].makeFolder()
       var random = SeededRandom(seed)
       for round in 0..<3 {
-        var sides = ["plain", "mnt"].map { Side(root: box[$0].text) }
+        var sides = ["plain", "mnt"].map { Player(root: box[$0].text) }
         for step in 0..<(isThorough ? 4000 : 500) {
           let seed = random.number(0..<Int.max)
           let outcomes = sides.indices.map { sides[$0].step(seed) }
@@ -96,7 +96,7 @@ import Testing
 }
 
 /// A folder in which the same seed makes the same system call.
-private struct Side {
+private struct Player {
   let root: String
   var descriptors = [Int32](repeating: -1, count: 4)
 
