@@ -1,4 +1,5 @@
 import CryptoLayer
+import Glibc
 import Platform
 
 extension PIN {
@@ -26,7 +27,7 @@ extension PIN {
       let words = scalars.split(separator: 0x20).count
       return min(10 + 1.5 * Double(scalars.count), words > 2 ? 12.9 * Double(words) : .infinity)
     }
-    return Double(sign: .plus, exponent: Int(min(bits.rounded(), 200)), significand: 1)
+    return exp2(min(bits, 200))
   }
 
   /// One sentence on how long trying every PIN like this one would take.

@@ -24,15 +24,14 @@ extension File {
     }
   }
 
-  /// Runs `body` while the terminal does not show what is typed.
-  package func withoutEcho<Value>(_ body: () throws -> Value) throws -> Value {
+  /// Stops the terminal from showing what is typed, and returns the function that undoes that.
+  package func stopEcho() throws -> () -> Void {
     var settings = termios()
     try systemCall("control", name) { tcgetattr(descriptor, &settings) }
     let restore = savingEcho()
     settings.c_lflag = settings.c_lflag & ~tcflag_t(ECHO) | tcflag_t(ICANON)
     try systemCall("control", name) { tcsetattr(descriptor, TCSANOW, &settings) }
-    defer { restore() }
-    return try body()
+    return restore
   }
 
   /// Reads one line, without its LF or CRLF, and not a byte more. It stops when `buffer` is full.

@@ -121,8 +121,8 @@ public enum StoreError: ExplainedError, Equatable {
         hint: "Wait for it, or run 'mvault unlock' first so that commands can run together.")
     case .locked:
       Explanation(
-        .locked, "the vault is locked, and there is no terminal to ask for a PIN",
-        hint: "Run 'mvault unlock', or pass --pin-fd.")
+        .locked, "this needs a PIN, and there is no terminal to ask for it",
+        hint: "Pass --pin-fd. Commands on items also work after 'mvault unlock'.")
     case .pinInUse:
       Explanation(.failed, "that PIN cannot be used: it is already in use", hint: "Choose another.")
     case .samePIN:

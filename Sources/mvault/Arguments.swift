@@ -85,8 +85,9 @@ struct Arguments: Sendable {
     let first = words.first ?? ""
     let family = commands.filter { $0.words[0] == first }.map(\.name)
     guard family.isEmpty else {
+      let named = words.prefix(2).joined(separator: " ").utf8.printable
       return CommandError(
-        .usage, "'\(first)' needs a second word",
+        .usage, words.count > 1 ? "'\(named)' is not a command" : "'\(first)' needs a second word",
         hint: "Use one of: \(family.joined(separator: ", ")).")
     }
     let guess = nearest(to: first, among: commands.map { $0.words[0] }).map {

@@ -11,6 +11,8 @@ final class Console {
   let invocation: Invocation
   private let job: Job?
   private var pending: [UInt8] = []
+  private var restoreEcho: (() -> Void)?
+  private var isShowingSecret = false
 
   init(_ invocation: Invocation, job: Job?) { (self.invocation, self.job) = (invocation, job) }
 
@@ -51,6 +53,7 @@ final class Console {
     pending = []
     try secret.withBytes { try invocation.output.write($0) }
     try invocation.output.write([UInt8(ascii: "\n")])
+    isShowingSecret = isShowingSecret || (isInteractive && isOutputTerminal)
   }
 
   /// Tells the user something, on standard error.
@@ -77,19 +80,32 @@ final class Console {
     if let secrets = invocation.secrets { return try readLine(from: secrets) }
     guard let terminal = invocation.terminal else { throw StoreError.locked }
     defer { try? terminal.write([UInt8(ascii: "\n")]) }
-    return try terminal.withoutEcho {
-      try terminal.write(Array("\(prompt): ".utf8), job: job)
-      let line = try readLine(from: terminal)
-      // The rest of a line that is too long must not reach the shell.
-      var last = line
-      while last?.count ?? 0 > PIN.byteLimit + 1 { last = try readLine(from: terminal) }
-      return line
-    }
+    // It stays off while Argon2id runs, when a quick typist has begun the next secret already.
+    let restore = try terminal.stopEcho()
+    restoreEcho = restoreEcho ?? restore
+    try terminal.write(Array("\(prompt): ".utf8), job: job)
+    let line = try readLine(from: terminal)
+    // The rest of a line that is too long must not reach the shell.
+    var last = line
+    while last?.count ?? 0 > PIN.byteLimit + 1 { last = try readLine(from: terminal) }
+    return line
+  }
+
+  /// Call this before the user types anything that is no secret, and when the command ends.
+  func resumeEcho() { restoreEcho.take()?() }
+
+  /// Waits for the user, and then takes any secret that was shown out of the scrollback.
+  func clearSecrets() throws {
+    guard isShowingSecret else { return }
+    isShowingSecret = false
+    _ = try ask("\nPress Enter when you have written it down, and the screen will be cleared.")
+    clearScreen()
   }
 
   /// Asks on the terminal, and returns the answer without the spaces around it.
   func ask(_ question: String) throws -> String {
     guard let terminal = invocation.terminal else { return "" }
+    resumeEcho()
     try terminal.write(Array("\(question) ".utf8), job: job)
     return (try readLine(from: terminal)?.exposed.text ?? "").split(separator: " ").joined(
       separator: " ")

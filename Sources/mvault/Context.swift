@@ -30,8 +30,12 @@ final class Context {
     }
     // Before any message, which could block on a pipe that nobody reads while a lock waits.
     session.end(request)
+    console.resumeEcho()
     do {
-      return try outcome.get()
+      let status = try outcome.get()
+      // Only now, so that a prompt which nobody answers keeps no vault open.
+      try? console.clearSecrets()
+      return status
     } catch is Job.Cancelled {
       let problem = wasInterrupted() ? "interrupted" : "stopped, because the vault was locked"
       return console.report(CommandError(wasInterrupted() ? .cancelled : .locked, problem))

@@ -127,6 +127,7 @@ extension Context {
     guard let socket = console.invocation.editor.map(Socket.init) else {
       throw AgentError.otherVersion
     }
+    console.resumeEcho()
     try socket.send(.text, text: Array(text.utf8))
     while let (message, text) = try socket.receiveText(job: job), message != .finished {
       guard message == .text else { throw CommandError(.failed, text.text) }

@@ -39,6 +39,7 @@ extension Command {
     let report = try context.withProgress("Adding") { job in
       guard let named else { return try vault.add(sources, options: options, job: job) }
       if isStream {
+        context.console.resumeEcho()
         return try vault.add(
           stream: context.console.invocation.input, as: named, replace: options.replace, job: job)
       }

@@ -20,7 +20,11 @@ extension Command {
       $0.valueName != nil && "--\($0.name)" == words.last
     }
     if let valued { return valued.takesLocalFile ? [files] : [] }
-    let words = words.first == "help" ? Array(words.dropFirst()) : words
+    var words = words
+    while let first = words.first, first == "help" || first.hasPrefix("-") {
+      let takesValue = Option.global.contains { $0.valueName != nil && "--\($0.name)" == first }
+      words = Array(words.dropFirst(takesValue ? 2 : 1))
+    }
     guard let command = all.first(where: { words.starts(with: $0.words) }) else {
       return Set(all.filter { $0.words.starts(with: words) }.map { $0.words[words.count] }).sorted()
     }

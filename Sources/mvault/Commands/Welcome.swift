@@ -23,9 +23,7 @@ extension Command {
 
       """)
     try Command.initialize.run(context)
-    _ = try console.ask(
-      "\nPress Enter when you have written it down, and the screen will be cleared.")
-    console.clearScreen()
+    try console.clearSecrets()
     try console.print("Your vault is ready.\n\n" + nextSteps)
   }
 }

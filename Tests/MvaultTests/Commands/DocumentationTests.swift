@@ -40,6 +40,15 @@ import Testing
     }
   }
 
+  @Test func everyTestThatAPromiseNamesExists() throws {
+    let page = try FilePath.project.appending("SECURITY.md").content().text
+    let named = Set(page.matches(of: /`([a-z]+[A-Z]\w+)`/).map { "func \($0.1)(" })
+    let defined = try Sandbox().run([
+      "grep", "-rhoE", "func \\w+\\(", FilePath.project.appending("Tests/MvaultTests").text,
+    ]).lines
+    #expect(named.count > 30 && named.subtracting(defined) == [])
+  }
+
   @Test func theLibraryExampleIsTheOneThatCompilesAndRuns() throws {
     #expect(
       try blocks(of: "docs/api.md", in: "swift") == [
@@ -65,7 +74,7 @@ import Testing
     }
     #expect(
       try offers("pin re") == ["remove", "revoke-others"] && offers("ls --lo") == ["--long"]
-        && offers("cat sec") == [])
+        && offers("cat sec") == [] && offers("--store s unl") == ["unlock"])
   }
 
   @Test func formatOneOpensForEver() throws {

@@ -91,6 +91,7 @@ import VaultManager
     let box = try Sandbox()
     try box.initialize()
     #expect(try box.mvault("unlokc").error.contains("Did you mean 'unlock'"))
+    #expect(try box.mvault("pin", "chnage").error.contains("'pin chnage' is not a command"))
     #expect(
       try [["get", "a"], ["ls", "--nope"], ["pin"], ["ls"]].map { try box.mvault($0).status } == [
         2, 2, 2, 6,

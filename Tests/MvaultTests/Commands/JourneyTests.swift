@@ -30,6 +30,34 @@ import Testing
     try box.shell("mvault get / --out out; diff -r out/samples '\(FilePath.samples.text)'")
   }
 
+  @Test func noSecretStaysOnTheScreen() throws {
+    let box = try Sandbox()
+    try box.initialize()
+    let (screen, gate) = (
+      try Screen(box), try box.shell("echo .local/state/mvault/*/attempts").lines[0]
+    )
+    try screen.enter("mvault pin add; echo over$?")
+    try screen.wait(for: "PIN:")
+    // The ledger's lock holds the command between two prompts, as a slow Argon2id would.
+    let ledger = try box[gate].open()
+    #expect(try ledger.lock(waiting: .seconds(30)))
+    try screen.enter(PINs.real)
+    #expect(
+      try eventually { try box.run(["flock", "-n", box.storePath.text, "true"]).status == 1 })
+    try screen.enter(PINs.new)
+    ledger.unlock()
+    try screen.enter(PINs.new, after: "again")
+    try screen.wait(for: "over0")
+    #expect(try !screen.text().contains(PINs.new))
+
+    try screen.enter("mvault recovery new; echo done$?")
+    try screen.enter(PINs.new, after: "recovery new; echo done$?\nPIN:")
+    try screen.enter("", after: "Press Enter when")
+    try screen.enter("typed openly", after: "done0")
+    try screen.wait(for: "$ typed openly")
+    #expect(try !screen.text().contains("Recovery key: "))
+  }
+
   @Test func aNewcomerIsGuidedThroughAFirstVault() throws {
     let box = try Sandbox()
     let screen = try Screen(box)

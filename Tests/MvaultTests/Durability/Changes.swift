@@ -1,7 +1,9 @@
+import CryptoLayer
 import Platform
 import Testing
 import VaultStorage
 
+@testable import AgeFormat
 @testable import VaultManager
 
 /// One changing command, as the library runs it.
@@ -22,6 +24,12 @@ struct Change: Sendable, CustomTestStringConvertible {
 
   private static func addPIN(_ lab: Laboratory, _ store: Store) throws {
     try lab.open(PINs.real, in: store).addPIN(PIN(PINs.new))
+  }
+
+  private static func duplicate(_ lab: Laboratory, _ store: Store) throws {
+    let vault = try lab.open(PINs.real, in: store).vault
+    try vault.write(vault.read("folder/b"), to: "copy")
+    try vault.changeTags(of: ["copy"], adding: ["carried"])
   }
 
   private static func arm(_ lab: Laboratory, _ store: Store) throws {
@@ -47,6 +55,18 @@ struct Change: Sendable, CustomTestStringConvertible {
     },
     Change(name: "config") { _, _, real in try real.vault.changeSettings { $0.label = "label" } },
     Change(name: "note new") { _, _, real in try real.vault.newNote(NoteChange(text: "dear diary"))
+    },
+    Change(name: "dupes --clean", prepare: duplicate) { _, _, real in
+      _ = try real.vault.removeDuplicates(in: real.vault.duplicates())
+    },
+    Change(name: "restore") { _, _, real in
+      let identity = AgeIdentity(scalar: SecureBytes(copying: noise(32)))
+      var file: [UInt8] = []
+      try real.vault.backUp(
+        ["folder"], lock: .recipients([identity.recipient]), output: { file += $0 })
+      let backup = try AgeReader(file.reader())
+      try backup.open(with: .identities([identity]))
+      try real.vault.restore(from: backup, options: ImportOptions(folder: "restored"))
     },
     Change(name: "reserve") { _, _, real in try real.vault.reserve(5 << 20) },
     Change(name: "send --move", movesToDecoy: true) { lab, store, real in
@@ -99,4 +119,8 @@ struct Change: Sendable, CustomTestStringConvertible {
       movesToDecoy && seen[PINs.real] == after[PINs.real] && seen[PINs.decoy] == before[PINs.decoy]
     return isLost ? "the files are in neither vault" : nil
   }
+}
+
+extension AgeIdentity {
+  var recipient: AgeRecipient { AgeRecipient(point: scalar.x25519()!.exposed) }
 }

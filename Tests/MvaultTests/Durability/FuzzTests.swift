@@ -33,7 +33,7 @@ struct Parser: Sendable, CustomTestStringConvertible {
   private static var ageFile: [UInt8] {
     var file: [UInt8] = []
     let writer = try! AgeWriter(
-      lock: .recipients([AgeRecipient(point: ageKey.scalar.x25519()!.exposed)])
+      lock: .recipients([ageKey.recipient])
     ) { file += $0 }
     try! writer.finish()
     writer.close()
@@ -148,7 +148,8 @@ struct Parser: Sendable, CustomTestStringConvertible {
     Self.current = Parser.all.first { Array($0.name.utf8) == corpus.lastName }
     try corpus.appending("example").put(Self.current!.example)
     var words = [
-      "fuzz", "-max_total_time=10", "-max_len=2048", "-verbosity=0", "-print_final_stats=1",
+      "fuzz", "-max_total_time=\(Host.variable("SECONDS_EACH")?.text ?? "60")", "-timeout=20",
+      "-artifact_prefix=\(corpus.text)-", "-max_len=2048", "-verbosity=0", "-print_final_stats=1",
       corpus.text,
     ].map { (word: String) in strdup(word) }
     let driver = unsafeBitCast(try #require(dlsym(nil, "LLVMFuzzerRunDriver")), to: Driver.self)

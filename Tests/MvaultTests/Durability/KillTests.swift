@@ -56,6 +56,7 @@ import VaultManager
       if killed == rounds { break }
     }
     #expect(killed == rounds)
+    if isThorough { print("count: kills, \(throughAgent ? "agent" : "command"): \(killed)") }
   }
 
   @Test func anInterruptedImportKeepsWhatItCommittedAndFinishesLater() throws {
