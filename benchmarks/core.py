@@ -1,6 +1,6 @@
 """Adding, reading and unlocking, through the command line."""
 
-from harness import GIB, MIB, PIN, Contestant, Home, large_file, medians, peer
+from harness import GIB, MIB, PIN, Contestant, Home, drop_caches, large_file, medians, peer
 from harness import PROJECT, photo_sized_files, race, report, row, shell, small_files
 
 
@@ -62,7 +62,8 @@ def bench_small() -> None:
             }
         )
         work = "Add 20,000 small files"
-        report(work, times["add"], "restic less its KDF", times["restic"] - times["kdf"], 5)
+        report(work, times["add"], "restic", times["restic"], 5)
+        report(work, times["add"], "restic less its KDF", times["restic"] - times["kdf"], None)
         report(work, times["add"], "rclone", times["rclone"], 5)
         report(work, times["add"], "tar and age", times["tar"], 1)
         report("`get` them", times["get"], "`cp -r`", times["cp"], 1 / 1.2)
@@ -77,7 +78,14 @@ def bench_read() -> None:
         encrypt, decrypt = age_commands(home)
         home.new_vault()
         home.run(f"mvault add {source}; {encrypt} -o out {source}")
-        race("Read 1 GiB", home.timed(f"mvault cat {source.name} >/dev/null"), {"age": (home.timed(f"{decrypt} out >/dev/null"), 2)})
+        ours, age = f"mvault cat {source.name} >/dev/null", f"{decrypt} out >/dev/null"
+
+        def chill() -> None:
+            drop_caches()
+            home.run(f"mvault version; {peer('age')} --version")
+
+        race("Read 1 GiB, warm cache", home.timed(ours), {"age": (home.timed(age), 2)})
+        race("Read 1 GiB, cold cache", home.timed(ours, chill), {"age": (home.timed(age, chill), 2)})
 
 
 def bench_backup() -> None:
@@ -121,7 +129,8 @@ def bench_unlock() -> None:
                     "one": unlock(lone, PIN),
                     "twenty": unlock(crowded, PIN),
                 },
-                rounds=15,
+                rounds=31,
+                shuffled=True,
             )
     report("Unlock", times["real"], "Argon2id alone", times["argon2"], 1 / 1.1)
     for work, names in [("Unlock: real, decoy, duress", ["real", "decoy", "duress"]), ("Unlock: 1 vault, 20 vaults", ["one", "twenty"])]:

@@ -4,13 +4,15 @@ import json
 import os
 import random
 import shutil
+import signal
 import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Optional, Union
+from typing import Callable, ContextManager, Iterator, Optional, Union
 
 PROJECT = Path(__file__).resolve().parent.parent
 MVAULT = PROJECT / ".build/release/mvault"
@@ -30,11 +32,11 @@ def shell(command: str, **options) -> str:
     return done.stdout.decode(errors="replace")
 
 
-def peer(name: str) -> str:
+def peer(name: str, package: str = "") -> str:
     """The path of a peer: conda-forge's current build where micromamba is at hand, else Debian's."""
     program = CACHE / "peers" / name / "bin" / name
     if not program.exists() and shutil.which("micromamba"):
-        shell(f"micromamba create -qy -p {program.parent.parent} -c conda-forge {name}")
+        shell(f"micromamba create -qy -p {program.parent.parent} -c conda-forge {package or name}")
     if program.exists():
         return str(program)
     shell(f"{PROJECT}/scripts/install-packages peers")
@@ -130,37 +132,58 @@ class Home:
     def timed(self, command: str, prepare: Union[str, Callable[[], object], None] = None) -> "Contestant":
         """A command line as a contestant. `prepare` runs before each round, untimed."""
         before = (lambda: self.run(prepare)) if isinstance(prepare, str) else prepare
-        return Contestant(lambda: self.run(command), before)
+        return Contestant(lambda: self.run(command), before, nullcontext if "mvault " in command else self.paused)
+
+    def agent(self) -> Optional[Path]:
+        """The folder in /proc of this home's agent."""
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                words = (process / "cmdline").read_bytes().split(b"\0")
+                if words[1:3] == [b"agent", bytes(self.store.resolve())]:
+                    return process
+        return None
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """An idle agent indexes its new files, which would take the processor from a peer."""
+        agent = self.agent()
+        if agent:
+            os.kill(int(agent.name), signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            if agent:
+                os.kill(int(agent.name), signal.SIGCONT)
 
     def agent_peak_memory(self) -> int:
-        """The most memory that this home's agent has held, in bytes. It needs root."""
-        for process in Path("/proc").glob("[0-9]*"):
-            try:
-                if str(self.store).encode() in (process / "cmdline").read_bytes():
-                    return int((process / "status").read_text().split("VmHWM:")[1].split()[0]) << 10
-            except (OSError, IndexError):
-                continue
-        raise RuntimeError("no agent is running")
+        """The most memory that this home's agent has held, in bytes."""
+        return int((self.agent() / "status").read_text().split("VmHWM:")[1].split()[0]) << 10
 
 
 @dataclass
 class Contestant:
     run: Callable[[], object]
     prepare: Optional[Callable[[], object]] = None
+    surroundings: Callable[[], ContextManager] = nullcontext
 
     def time(self) -> float:
         if self.prepare:
             self.prepare()
             os.sync()
-        start = time.perf_counter()
-        self.run()
-        return time.perf_counter() - start
+        with self.surroundings():
+            start = time.perf_counter()
+            self.run()
+            return time.perf_counter() - start
 
 
-def medians(contestants: dict[str, Contestant], rounds: int = ROUNDS) -> dict[str, float]:
+def medians(contestants: dict[str, Contestant], rounds: int = ROUNDS, shuffled: bool = False) -> dict[str, float]:
     """Lets them take turns, after one round that warms the caches."""
-    times = [{name: one.time() for name, one in contestants.items()} for _ in range(rounds + 1)][1:]
-    return {name: statistics.median(row[name] for row in times) for name in contestants}
+    order, generator, times = list(contestants), random.Random(0), []
+    for _ in range(rounds + 1):
+        if shuffled:
+            generator.shuffle(order)
+        times.append({name: contestants[name].time() for name in order})
+    return {name: statistics.median(row[name] for row in times[1:]) for name in contestants}
 
 
 def seconds(value: float) -> str:

@@ -8,7 +8,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from harness import GIB, MIB, PROJECT, Home, cached, race, report, row, shell
+from harness import GIB, MIB, PROJECT, Home, cached, peer, race, report, row, shell
 
 SAMPLES = Path(os.environ.get("MVAULT_SAMPLES", PROJECT.parent / "shared/samples"))
 WORDS = "the of and to in is that for with as on was by letter garden window river market paper travel".split()
@@ -19,15 +19,17 @@ def prose(generator: random.Random, lines: int) -> str:
 
 
 def camera_photos(count: int) -> Path:
-    """12-megapixel JPEGs of about 3 MB: ten pictures of noise at several scales, each with many comments."""
+    """12-megapixel JPEGs of about 3 MB: ten pictures of waves and grain, whose copies differ in a comment."""
 
     def make(path: Path) -> None:
         path.mkdir()
         for number in range(10):
             shell(
-                f"""for band in 1 2 3; do vips perlin $band.v 4032 3024 --cell-size 300 --uchar --seed {number}$band; done
-                vips bandjoin '1.v 2.v 3.v' colour.v; vips gaussnoise grain.v 4032 3024 --mean 0 --sigma 6 --seed {number}
-                vips add colour.v grain.v sum.v; vips copy sum.v 'base.jpg[Q=92]'; rm *.v""",
+                f"""for band in 1 2 3; do vips perlin $band.v 4032 3024 --cell-size 300 --seed {number}$band; done
+                vips bandjoin '1.v 2.v 3.v' waves.v; vips linear waves.v colour.v 120 128
+                vips gaussnoise grain.v 4032 3024 --mean 0 --sigma 6 --seed {number}
+                vips add colour.v grain.v sum.v; vips cast sum.v bytes.v uchar
+                vips copy bytes.v 'base.jpg[Q=88]' --interpretation srgb; rm *.v""",
                 cwd=path,
             )
             content = (path / "base.jpg").read_bytes()
@@ -145,7 +147,7 @@ def bench_tools() -> None:
         for work, ours, name, theirs in [
             ("Merge 20,000 pages", "pdf merge parts --to out", "qpdf", "qpdf --empty --pages parts/* -- out/a.pdf"),
             ("Split 2,900 pages", "pdf split long.pdf --to out", "qpdf", "qpdf --split-pages long.pdf out/a.pdf"),
-            ("Compress 20 photo pages", "pdf compress photos.pdf --to out", "Ghostscript", "gs -q -sDEVICE=pdfwrite -dPDFSETTINGS=/ebook -o out/a.pdf photos.pdf"),
+            ("Compress 20 photo pages", "pdf compress photos.pdf --to out", "Ghostscript", f"{peer('gs', 'ghostscript')} -q -sDEVICE=pdfwrite -dPDFSETTINGS=/ebook -o out/a.pdf photos.pdf"),
             ("Convert a photo to WebP", "image convert IMG_0000.jpg --format webp --to out", "vips", f"vips copy {one} 'out/a.webp[Q=88]'"),
             ("OCR of a page", "text page.png --language eng > text", "tesseract", "OMP_THREAD_LIMIT=1 tesseract page.png out/a"),
         ]:

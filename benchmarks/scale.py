@@ -1,8 +1,9 @@
 """How time and memory grow with a vault's size and shape."""
 
 import time
+from typing import Callable
 
-from harness import GIB, MIB, PIN, Home, medians, peer, report, row, seconds, small_files, tree
+from harness import GIB, MIB, PIN, Home, drop_caches, large_file, medians, peer, race, report, row, seconds, small_files, tree
 
 
 def memory_row(work: str, home: Home, took: float) -> None:
@@ -48,17 +49,70 @@ def bench_shapes() -> None:
         once("Add 200,000 files in one folder", home, f"mvault add {flat}")
         once("List them", home, "mvault ls -l flat/folder-0 >/dev/null")
         once("`dupes` among them", home, "mvault dupes >/dev/null")
-        home.new_vault()
+
+
+def bench_deep() -> None:
+    with Home() as home:
         deep = "/".join(["d"] * 200)
-        home.run(f"mkdir -p {deep}; cp -r {small_files()}/folder-1? {deep}")
-        once("Add and get 2,000 files 200 deep", home, "mvault add d; mvault get d --out got")
-        home.new_vault()
-        once("Add and remove 60,000 files", home, f"for n in 1 2 3; do mvault add {small_files()}; mvault rm -r small; done")
-        once("Add 20,000 files after that", home, f"mvault add {small_files()}")
-        once("`verify` them, cold", home, "mvault verify")
-        once("`repack` them", home, f"printf '{PIN}\\n\\n' | mvault repack new --pin-fd 0")
-        report("`wipe` that vault", home.timed(f"mvault wipe --yes --pin-fd 0 <<< {PIN}").time(), "`dd` of its size",
-               home.timed(f"dd if=/dev/zero of=raw bs=4M count={home.store.stat().st_size // (8 * MIB)} oflag=direct conv=fsync").time(), None)
+        home.run(f"mkdir -p flat {deep}; for place in flat {deep}; do cp -r {small_files()}/folder-1? $place; done")
+
+        def filled() -> None:
+            home.new_vault()
+            home.run("mvault add d flat; rm -rf got")
+
+        for work, command, prepare in [
+            ("Add", "mvault add {}", home.new_vault),
+            ("`get`", "mvault get {} --out got", filled),
+            ("`find`", "mvault find --in {} >/dev/null", filled),
+            ("`rm -r`", "mvault rm -r {}", filled),
+        ]:
+            top = home.timed(command.format("flat"), prepare)
+            race(f"{work} 2,000 files 200 deep", home.timed(command.format("d"), prepare), {"at the top": (top, None)}, 3)
+
+
+def bench_churn() -> None:
+    """Five times, 11,200 files come and every second one goes. Then more go, which leaves a tenth in the way."""
+    source, large = small_files(), large_file()
+    half = " ".join(f"{source}/folder-{number}" for number in range(56))
+    with Home() as worn, Home() as new:
+        worn.new_vault()
+        for turn in range(5):
+            worn.run(f"mvault add {half} --to old/{turn}; mvault rm 'old/{turn}/*/*[13579].txt'")
+        worn.run("mvault rm 'old/*/*/*[2468].txt'; mvault lock; cp .local/share/mvault/store.mvault worn")
+        room = worn.store.stat().st_size // 2
+
+        def wear() -> None:
+            worn.run(f"mvault lock; cp worn {worn.store}; mvault unlock --pin-fd 0 <<< {PIN}")
+
+        for work, command, stored in [
+            ("Add 20,000 files", f"mvault add {source}", None),
+            ("Add 1 GiB", f"mvault add {large}", None),
+            ("Read 1 GiB", f"mvault cat {large.name} >/dev/null", large),
+        ]:
+            def prepare(home: Home, reset: Callable[[], None]) -> Callable[[], object]:
+                return lambda: (reset(), stored and home.run(f"mvault add {stored}"))
+
+            fresh = new.timed(command, prepare(new, lambda: new.new_vault(f"--size {room}")))
+            race(f"{work} after 56,000 adds and 50,400 deletes", worn.timed(command, prepare(worn, wear)), {"a new vault": (fresh, None)}, 3)
+
+
+def bench_upkeep() -> None:
+    """On a vault of 1 GiB in one file and 20,000 small ones, beside the least that each must do."""
+    with Home() as home:
+
+        def filled() -> None:
+            home.new_vault()
+            home.run(f"mvault add {large_file()} {small_files()}; rm -f new raw")
+
+        filled()
+        lane = home.store.stat().st_size // (8 * MIB)
+        write = "dd if=/dev/zero of=raw bs=4M count={} oflag=direct conv=fsync"
+        for work, command, prepare, name, plain in [
+            ("`verify`", "mvault verify", drop_caches, "`dd` reading as much", f"dd if={home.store} of=/dev/null bs=4M count={lane} iflag=direct"),
+            ("`repack`", f"printf '{PIN}\\n\\n' | mvault repack new --pin-fd 0", "rm -f new", "`dd` writing as much", write.format(2 * lane)),
+            ("`wipe`", f"mvault wipe --yes --pin-fd 0 <<< {PIN}", filled, "`dd` writing as much", write.format(lane)),
+        ]:
+            race(f"{work}, 1.2 GB in 20,001 files", home.timed(command, prepare), {name: (home.timed(plain, "rm -f raw"), None)}, 3)
 
 
 def bench_huge() -> None:
