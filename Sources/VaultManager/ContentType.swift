@@ -59,7 +59,9 @@ final class TypeFinder {
     let text = sample.drop { $0 <= 0x20 || [0xEF, 0xBB, 0xBF].contains($0) }
     guard text.starts(with: "From ".utf8) else { return false }
     let (first, next) = (text.prefix { $0 != 0x0A }, text.drop { $0 != 0x0A }.dropFirst())
-    return first.contains(UInt8(ascii: ":")) && next.prefix { $0 > 0x20 }.last == UInt8(ascii: ":")
+    // It has a time, or next to nothing: Netscape and Thunderbird may write "From -".
+    let isPlausible = first.contains(UInt8(ascii: ":")) || first.split { $0 <= 0x20 }.count <= 2
+    return isPlausible && next.prefix { $0 > 0x20 }.last == UInt8(ascii: ":")
   }
 
   /// libmagic keeps the path of its database in a global.

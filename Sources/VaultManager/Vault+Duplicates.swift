@@ -18,47 +18,22 @@ extension Vault {
   /// are left out, since their names and dates are what they are kept for.
   public func duplicates(job: Job = Job()) throws -> [[Item]] {
     let query = "SELECT size, id FROM items WHERE kind = 0 AND size > 0"
-    var files = try catalog.read {
-      try catalog.database.all(query) { (size: $0.integer(0), id: $0.integer(1)) }
+    let sizes = try catalog.read {
+      try catalog.database.all(query) { (mark: $0.integer(0), id: $0.integer(1)) }
     }
-    files.sort { $0 > $1 }
-    let shared = files.indices.filter { index in
-      [index - 1, index + 1].contains {
-        files.indices.contains($0) && files[$0].size == files[index].size
+    // The start of a digest rules out nearly all files, and takes little memory.
+    var starts: [(mark: Int, id: Int)] = []
+    try forEachDigest(of: Self.idsSharingAMark(sizes), job: job) { item, digest in
+      starts.append((digest.withUnsafeBytes { $0.loadUnaligned(as: Int.self) }, item.id))
+    }
+    var groups: [[UInt8]: [Item]] = [:]
+    try forEachDigest(of: Self.idsSharingAMark(starts), job: job) {
+      groups[$1, default: []].append($0)
+    }
+    return groups.values.map { $0.sorted(by: Self.isOlder) }
+      .filter { $0.count > 1 }.sorted {
+        $0[0].size != $1[0].size ? $0[0].size > $1[0].size : Self.isOlder($0[0], $1[0])
       }
-    }
-    let resolver = ItemResolver(catalog: catalog)
-    var byDigest: [SIMD4<UInt64>: (first: Int, others: [Int])] = [:]
-    var groups: [[Int]] = []
-    var size = 0
-    func endOfSize() {
-      groups += byDigest.values.filter { !$0.others.isEmpty }.map { [$0.first] + $0.others }
-      byDigest = [:]
-    }
-    for start in stride(from: 0, to: shared.count, by: 20_000) {
-      let items = try catalog.read {
-        try shared[start...].prefix(20_000).compactMap { try resolver.item(id: files[$0].id) }
-          .filter { try !catalog.isNote($0.id) }
-      }
-      let digests = try digests(of: items, job: job).digests
-      for item in items {
-        if item.size != size { endOfSize() }
-        size = item.size
-        guard
-          let digest = digests[item.id]?.withUnsafeBytes({
-            $0.loadUnaligned(as: SIMD4<UInt64>.self)
-          })
-        else { continue }
-        if byDigest[digest]?.others.append(item.id) == nil { byDigest[digest] = (item.id, []) }
-      }
-    }
-    endOfSize()
-    return try catalog.read {
-      try groups.map { try $0.compactMap(resolver.item).sorted(by: Self.isOlder) }
-    }
-    .filter { $0.count > 1 }.sorted {
-      $0[0].size != $1[0].size ? $0[0].size > $1[0].size : Self.isOlder($0[0], $1[0])
-    }
   }
 
   /// Keeps the first sound file of each group, gives it the tags of the others, and removes
@@ -89,6 +64,30 @@ extension Vault {
       }
     }
     return removed
+  }
+
+  /// In the order of their shelves, in which their rows and their content lie close together.
+  private static func idsSharingAMark(_ files: [(mark: Int, id: Int)]) -> [Int] {
+    var files = files
+    files.sort { $0.mark < $1.mark }
+    return files.indices.filter { index in
+      index > 0 && files[index - 1].mark == files[index].mark
+        || index + 1 < files.count && files[index + 1].mark == files[index].mark
+    }.map { files[$0].id }.sorted()
+  }
+
+  /// Passes over notes, and files that are damaged or gone.
+  private func forEachDigest(of ids: [Int], job: Job, _ visit: (Item, [UInt8]) -> Void) throws {
+    let resolver = ItemResolver(catalog: catalog)
+    for start in stride(from: 0, to: ids.count, by: 16_384) {
+      let items = try catalog.read {
+        try ids[start...].prefix(16_384).compactMap(resolver.item).filter {
+          try !catalog.isNote($0.id)
+        }
+      }
+      let digests = try digests(of: items, job: job).digests
+      for item in items { digests[item.id].map { visit(item, $0) } }
+    }
   }
 
   private static func isOlder(_ left: Item, _ right: Item) -> Bool {
@@ -130,17 +129,16 @@ extension Vault {
       }
     }
     let failures = try reader.finish()
-    let current = try catalog.read {
-      try found.withLock { $0 }.filter { try catalog.isCurrent($0.0) }
-    }
-    for (file, digest) in current { digests[file.item.id] = digest }
-    guard !current.isEmpty, !isReadOnly else { return (digests, failures) }
-    try catalog.write(mayUseHeadroom: true) {
-      for (file, digest) in current where try catalog.isCurrent(file) {
+    func keep() throws {
+      for (file, digest) in found.withLock({ $0 }) where try catalog.isCurrent(file) {
+        digests[file.item.id] = digest
+        guard !isReadOnly else { continue }
         try catalog.database.run(
           "INSERT OR REPLACE INTO digests VALUES (?, ?)", .integer(file.item.id), .blob(digest))
       }
     }
+    try isReadOnly || unknown.isEmpty
+      ? catalog.read(keep) : catalog.write(mayUseHeadroom: true, keep)
     return (digests, failures)
   }
 }

@@ -14,6 +14,25 @@ extension Vault {
     saveRecents()
     return try Search(vault: self, query: query, job: job).run(visit)
   }
+
+  /// Examines the files of unknown type for someone who is waiting, unless there are too many to
+  /// finish: those are for the background. False if any are left.
+  package func examineFewFiles(within patience: Duration = .seconds(2), job: Job) throws -> Bool {
+    guard try !hasUnexaminedFiles(beyond: isReadOnly ? 0 : 3000) else { return false }
+    return try isReadOnly || examineFiles(job: job, until: .now + patience)
+  }
+
+  private func hasUnexaminedFiles(beyond count: Int) throws -> Bool {
+    let query = """
+      SELECT 1 FROM shelves CROSS JOIN items ON id >= number << ?1 AND id < (number + 1) << ?1
+      WHERE examined = 0 AND NOT EXISTS (SELECT 1 FROM details WHERE item = id) AND kind = 0
+      LIMIT 1 OFFSET ?2
+      """
+    return try catalog.read {
+      try catalog.database.first(query, .integer(Shelves.randomBits), .integer(count)) { _ in true }
+        ?? false
+    }
+  }
 }
 
 /// One run of a query: take candidates from the narrowest index, test each in full, and sort.

@@ -22,10 +22,11 @@ public struct Usage: Sendable {
 }
 
 extension Vault {
-  /// Goes through the whole catalog. It first spends up to `patience` on files of unknown type.
+  /// Goes through the whole catalog. It first spends up to `patience` on files of unknown type, if
+  /// they are few.
   public func usage(patience: Duration = .seconds(2), job: Job = Job()) throws -> Usage {
     // Without libmagic, or room to keep its answers, files stay unexamined.
-    _ = try? examineFiles(job: job, until: .now + patience)
+    _ = try? examineFewFiles(within: patience, job: job)
     try job.check()
     return try catalog.read {
       let lastBackup = try catalog.setting("backup").integer

@@ -56,9 +56,7 @@ extension Media {
     }
     guard !needs.isEmpty else { return [] }
     let (deadline, mayWork) = (ContinuousClock.now + .seconds(10), !vault.isReadOnly)
-    guard try !mayWork || vault.examineFiles(job: job, until: .now + .seconds(2)) else {
-      return Set(needs.map(\.category))
-    }
+    guard try vault.examineFewFiles(job: job) else { return Set(needs.map(\.category)) }
     return Set(
       try needs.filter { stage, category, most in
         let count = try waiting(for: stage, only: category, limit: most + 1).count

@@ -15,7 +15,10 @@ package enum MediaKind: String, Sendable {
     let name = String(utf8: item.path.name).lowercased()
     let subtype = String(details.type.drop { $0 != "/" }.dropFirst())
     func isNamed(_ endings: String...) -> Bool { endings.contains(where: name.hasSuffix) }
-    let isText = details.type.hasPrefix("text/") || ["csv", "javascript", "xml"].contains(subtype)
+    // One stray NUL, as old exports have, makes libmagic call a text mere bytes.
+    let isText =
+      details.type.hasPrefix("text/") || ["csv", "javascript", "xml"].contains(subtype)
+      || subtype == "octet-stream" && isNamed(".txt", ".csv", ".tsv", ".mbox", ".eml")
     self =
       switch (details.category, subtype) {
       case _ where item.kind == .folder: .folder
@@ -26,8 +29,8 @@ package enum MediaKind: String, Sendable {
       case (_, "mbox"), (_, "rfc822"): .mail
       case (_, "json"): .json
       case _ where Self.archives.contains(subtype): .archive
-      case _ where isNamed(".mbox", ".eml") && (isText || subtype == "octet-stream"): .mail
       case _ where !isText: .other
+      case _ where isNamed(".mbox", ".eml"): .mail
       case _ where subtype == "csv" || isNamed(".csv", ".tsv"): .table
       default: isNamed(".json") ? .json : .text
       }

@@ -5,22 +5,21 @@ import Platform
 package final class ContentReader {
   private let lane: Lane
   private let cipher = BulkCipher()
-  private let ciphertext: PageBuffer
+  private var ciphertext: PageBuffer
   private let chunk: PageBuffer
   private var loadedSectors = 0..<0
-  /// Room for the longest slice.
-  private let plaintext: PageBuffer
+  private var plaintext: PageBuffer
 
   package init(lane: Lane) throws {
     self.lane = lane
-    ciphertext = try PageBuffer(count: Layout.laneSize)
-    plaintext = try PageBuffer(count: Layout.laneSize)
+    ciphertext = try PageBuffer(count: 2 * Layout.chunkSize)
+    plaintext = try PageBuffer(count: 2 * Layout.chunkSize)
     chunk = try PageBuffer(count: Layout.chunkSize)
   }
 
   /// The slice's plaintext, valid until the next call.
   package func read(_ slice: Slice) throws -> UnsafeRawBufferPointer {
-    let buffer = plaintext[0..<slice.part.count]
+    let buffer = try Self.room(for: slice.part.count, in: &plaintext)
     try read(slice, into: buffer)
     return buffer.readOnly
   }
@@ -31,6 +30,14 @@ package final class ContentReader {
     if sectors.clamped(to: loadedSectors) == sectors, open(slice, into: buffer) { return }
     do { try load(withReadAhead(sectors)) } catch { try load(sectors) }
     guard open(slice, into: buffer) else { throw StorageError.contentDamaged }
+  }
+
+  /// Buffers start small, since clearing huge pages costs more than reading a small file does.
+  private static func room(for count: Int, in buffer: inout PageBuffer) throws
+    -> UnsafeMutableRawBufferPointer
+  {
+    if count > buffer.bytes.count { buffer = try PageBuffer(count: Layout.laneSize) }
+    return buffer[0..<count]
   }
 
   /// While reads follow each other, each fetches more, so packed files cost few disk requests.
@@ -44,7 +51,7 @@ package final class ContentReader {
 
   private func load(_ sectors: Range<Int>) throws {
     loadedSectors = 0..<0
-    let buffer = ciphertext[0..<sectors.count * Layout.sectorSize]
+    let buffer = try Self.room(for: sectors.count * Layout.sectorSize, in: &ciphertext)
     try lane.file.read(into: buffer, at: lane.offset(ofSector: sectors.lowerBound))
     loadedSectors = sectors
   }

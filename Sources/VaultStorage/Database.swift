@@ -13,10 +13,19 @@ package final class Database: @unchecked Sendable {
     PRAGMA max_page_count = \(BlockTree.blockLimit - 1);
     """
 
+  /// Hashing a statement's whole text would cost as much as running a short one.
+  private struct Source: Hashable {
+    let sql: String
+    func hash(into hasher: inout Hasher) { hasher.combine(sql.utf8.count) }
+  }
+
+  /// A statement is taken out while it runs, so that a visitor of its rows may run the same text.
+  private final class Slot { var idle: OpaquePointer? }
+
   package let volume: Volume
   private let vfs: PageVFS
   private var connection: OpaquePointer?
-  private var idleStatements: [String: OpaquePointer] = [:]
+  private var statements: [Source: Slot] = [:]
   private var isClosed = false
   private var isPostponing = false
   private var endOpenTransaction: (() -> Void)?
@@ -149,14 +158,15 @@ package final class Database: @unchecked Sendable {
 
   /// Gives each row to `visit`, until that returns false.
   package func step(_ sql: String, _ arguments: [SQLValue], _ visit: (Row) throws -> Bool) throws {
-    // Taken out while it runs, so that `visit` may run the same text.
-    var prepared = idleStatements.removeValue(forKey: sql)
+    let slot = slot(for: Source(sql: sql))
+    var prepared = slot.idle.take()
     if prepared == nil { try check(sqlite3_prepare_v2(connect(), sql, -1, &prepared, nil)) }
     guard let statement = prepared else { return }
     defer {
       sqlite3_reset(statement)
       sqlite3_clear_bindings(statement)
-      if let spare = idleStatements.updateValue(statement, forKey: sql) { sqlite3_finalize(spare) }
+      sqlite3_finalize(slot.idle)
+      slot.idle = statement
     }
     for (index, argument) in arguments.enumerated() {
       try check(argument.bind(to: statement, at: Int32(index + 1)))
@@ -168,6 +178,13 @@ package final class Database: @unchecked Sendable {
       }
       guard try visit(Row(statement: statement)) else { return }
     }
+  }
+
+  private func slot(for source: Source) -> Slot {
+    if let known = statements[source] { return known }
+    let slot = Slot()
+    statements[source] = slot
+    return slot
   }
 
   private func connect() throws -> OpaquePointer? {
@@ -185,8 +202,7 @@ package final class Database: @unchecked Sendable {
   }
 
   private func disconnect() {
-    for statement in idleStatements.values { sqlite3_finalize(statement) }
-    idleStatements = [:]
+    for slot in statements.values { sqlite3_finalize(slot.idle.take()) }
     sqlite3_close_v2(connection.take())
   }
 

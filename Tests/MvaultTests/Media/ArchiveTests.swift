@@ -108,6 +108,7 @@ import Testing
       def mailbox(line): return b''.join(line + b'\n' + message + b'\n' for message in (bytes(one), two, three))
       open('Inbox', 'wb').write(mailbox(b'From - Tue Mar 03 10:00:00 2020').replace(b'\n', b'\r\n'))
       open('takeout.mbox', 'wb').write(b'\xef\xbb\xbf' + mailbox(b'From 17@xxx Tue Mar 03 09:00:00 +0000 2020'))
+      open('Sent', 'wb').write(mailbox(b'From - '))
       open('one.eml', 'wb').write(two)
       """#)
     try box.mvault("add", "Inbox", "takeout.mbox", "one.eml", "big")
@@ -139,6 +140,8 @@ import Testing
     }
     try box.shell("mvault cat saved/résumé.pdf | cmp - big")
     #expect(try box.lines("find", "marzipan") == ["Inbox", "takeout.mbox"])
+    try box.mvault("add", "Sent")
+    #expect(try box.info("Sent")["messages"].int == 3)
     #expect(try box.output("mail", "show", "one.eml").contains("\nFrom us."))
     #expect(try box.mvault("mail", "show", "Inbox", "4").error.contains("3 messages"))
     #expect(try box.mvault("mail", "ls", "big").error.contains("not a mailbox"))

@@ -172,6 +172,7 @@ import VaultMedia
       table('c.tsv', 'utf-16', delimiter='\t'); table('d.csv', 'cp1252', 'sep=;\r\n', delimiter=';')
       table('e.csv', head='Yearly report,,\r\n,,\r\n\r\n', lineterminator='\r\n\r\n')
       open('a.json', 'w').write('\ufeff{"b":[1.10,{},"x,\\"]"],\r\n"a":null}')
+      open('in/padded.txt', 'wb').write(b'from an old export\0\n')
       open('a.txt', 'wb').write('un café très serré\r\n'.encode('utf-16'))
       """#)
     try box.mvault("add", "in", "a.json", "a.txt")
@@ -187,5 +188,21 @@ import VaultMedia
       try box.output("view", "a.json")
         == "{\n  \"b\": [\n    1.10,\n    {},\n    \"x,\\\"]\"\n  ],\n  \"a\": null\n}\n")
     #expect(try box.output("text", "a.txt") == "un café très serré\n")
+    #expect(try box.output("text", "in/padded.txt").hasPrefix("from an old export"))
+  }
+
+  @Test func aSearchLeavesALargeBacklogToIndexingAndSaysSo() throws {
+    let box = try Sandbox.unlocked()
+    try box.shell(
+      "mkdir many; cd many; seq 3001 | xargs touch; echo marzipan > recipe; cd ..; mvault add many; mvault lock"
+    )
+    func find() throws -> Outcome {
+      try box.mvault("find", "marzipan", secrets: [PINs.real]).succeeding()
+    }
+    let early = try find()
+    #expect(early.lines == [] && early.error.contains("not indexed yet"))
+    try box.mvault("index", "--quick", secrets: [PINs.real]).succeeding()
+    let late = try find()
+    #expect(late.lines == ["many/recipe"] && late.error.isEmpty)
   }
 }
