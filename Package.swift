@@ -14,6 +14,7 @@ let package = Package(
     .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CEdit", providers: [.apt(["libedit-dev"])]),
     .systemLibrary(name: "CFuse", providers: [.apt(["libfuse3-dev"])]),
+    .systemLibrary(name: "CHTTP", providers: [.apt(["libmicrohttpd-dev"])]),
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CMagic", providers: [.apt(["libmagic-dev"])]),
     .systemLibrary(name: "CMedia"),
@@ -33,7 +34,9 @@ let package = Package(
     .target(name: "MediaWorker", dependencies: ["Platform", "CMedia", "CUnistring"]),
     .target(name: "VaultMedia", dependencies: ["VaultManager", "MediaWorker"]),
     .target(name: "VaultMount", dependencies: ["VaultManager", "CFuse"]),
-    .target(name: "VaultAgent", dependencies: ["VaultManager"]),
+    .target(name: "WebPages", exclude: ["app", "types.d.ts"]),
+    .target(name: "VaultWeb", dependencies: ["VaultMedia", "WebPages", "CHTTP"]),
+    .target(name: "VaultAgent", dependencies: ["VaultManager", "VaultWeb"]),
     .executableTarget(
       name: "mvault", dependencies: ["VaultAgent", "VaultMedia", "VaultMount", "CEdit"]),
 

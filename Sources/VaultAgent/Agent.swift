@@ -1,6 +1,7 @@
 import Platform
 import Synchronization
 import VaultManager
+import VaultWeb
 
 /// The process that keeps a vault open and runs its callers' commands. It ends when the vault is
 /// locked, so that nothing of the vault stays in any process.
@@ -16,6 +17,11 @@ package final class Agent: @unchecked Sendable {
   package static let commandName = "agent"
   private static let tick = Duration.milliseconds(250)
 
+  private static let web = Mutex<WebApp?>(nil)
+
+  /// The web app of this process, if it is an agent.
+  package static var webApp: WebApp? { web.withLock { $0 } }
+
   private let session: Session
   private let socketPath: FilePath
   private let run: Runner
@@ -29,9 +35,14 @@ package final class Agent: @unchecked Sendable {
     let listener = Socket(file: Host.detachFromParent())
     Host.scrubFreedMemory()
     let folder = try RuntimeFolder()
+    let name = RuntimeFolder.socketName(forPlace: store)
     let agent = Agent(
-      session: Session(path: store, isPrivate: false),
-      socketPath: folder[try RuntimeFolder.socketName(for: store)], run: run, work: work)
+      session: Session(path: store, isPrivate: false), socketPath: folder[name], run: run, work: work)
+    web.withLock {
+      $0 = WebApp(
+        session: agent.session, isCurrent: { RuntimeFolder.socketName(forPlace: store) == name },
+        mayEnd: { agent.endIfUnused() })
+    }
     try Signal.handle { agent.lock($0 == .panic ? .panic : .shutdown) }
     let roster = try folder.roster()
     try roster.join()
@@ -56,6 +67,7 @@ package final class Agent: @unchecked Sendable {
   }
 
   private func lock(_ cause: LockCause) {
+    Self.webApp?.markSpent()
     session.lock(cause)
     endIfUnused()
   }
@@ -83,7 +95,6 @@ package final class Agent: @unchecked Sendable {
 
   private func start(serving socket: Socket) {
     monitor.withLock { connections += 1 }
-    idleWorker.makeWay()
     do {
       try Thread.detach { self.finish(socket, status: self.serve(socket)) }
     } catch {
@@ -93,7 +104,15 @@ package final class Agent: @unchecked Sendable {
 
   private func serve(_ socket: Socket) -> UInt8? {
     do {
-      let invocation = try Wire.receive(from: socket)
+      guard let (byte, descriptors) = try socket.receive() else { return nil }
+      if byte == Wire.visitor, descriptors.count == 2 {
+        let files = descriptors.map { File(owning: $0, name: "a connection") }
+        try Self.webApp?.serve(files[0], of: files[1].decodeJSON())
+        return Wire.accepted
+      }
+      idleWorker.makeWay()
+      Self.webApp?.markSpent()
+      let invocation = try Wire.receive(after: byte, with: descriptors, from: socket)
       let (job, interrupted) = (Job(), Flag())
       try Thread.detach {
         // Ctrl-C, or the caller's death.
@@ -119,7 +138,7 @@ package final class Agent: @unchecked Sendable {
 
   private func endIfUnused() {
     monitor.withLock {
-      guard connections == 0, !session.isInUse else { return }
+      guard connections == 0, !session.isInUse, Self.webApp?.isNeeded != true else { return }
       try? socketPath.remove()
       Host.exit(0)
     }

@@ -27,6 +27,16 @@ package struct AgentClient {
     throw AgentError.didNotStart
   }
 
+  /// Gives files to the store's agent, which is started if need be, as a porter does.
+  func handOver(_ files: [File], store: FilePath) throws {
+    for _ in 0..<5 {
+      let socket = try connectOrStart(store: store)
+      try? socket.send(Wire.visitor, files: files)
+      if (try? socket.receive()?.byte) == Wire.accepted { return }
+    }
+    throw AgentError.didNotStart
+  }
+
   private func connectOrStart(store: FilePath) throws -> Socket {
     let turn = try folder["."].open(.folder)
     guard try turn.lock(waiting: .seconds(5)) else { throw AgentError.didNotStart }
@@ -40,7 +50,7 @@ package struct AgentClient {
       throw AgentError.didNotStart
     }
     try Host.spawnSelf(
-      arguments: [Array(Agent.commandName.utf8), store.resolved().bytes], passing: listener.file)
+      arguments: [Array(Agent.commandName.utf8), (unlessMissing(store.resolved) ?? store).bytes], passing: listener.file)
     return socket
   }
 

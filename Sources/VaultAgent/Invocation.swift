@@ -22,6 +22,8 @@ package struct Invocation: Sendable {
 package enum Wire {
   /// Starts a request, and carries its files.
   static let version: UInt8 = 1
+  /// From a porter, in place of a request: a browser's connection, and the launch that it is of.
+  static let visitor: UInt8 = 0x40
   /// The agent will run the request. Until it says so, the client may take it elsewhere.
   static let accepted: UInt8 = 0x80
   static let refused: UInt8 = 0x81
@@ -52,8 +54,8 @@ package enum Wire {
     try socket.file.write(body.count.littleEndianBytes + body)
   }
 
-  static func receive(from socket: Socket) throws -> Invocation {
-    guard let (byte, descriptors) = try socket.receive() else { throw MalformedRecord() }
+  /// The rest of a request, after its first byte.
+  static func receive(after byte: UInt8, with descriptors: [Int32], from socket: Socket) throws -> Invocation {
     let names: [FilePath] = ["standard input", "standard output", "standard error"]
     var files = descriptors.enumerated().map {
       File(owning: $1, name: $0 < names.count ? names[$0] : "the caller's input")

@@ -59,6 +59,11 @@ package struct RuntimeFolder: Sendable {
     return withUnsafeBytes(of: (identity.device, identity.inode), Hash.checksum).hex + socketSuffix
   }
 
+  /// As `socketName`, or where there is no store yet, that of the agent that may make one.
+  static func socketName(forPlace store: FilePath) -> String {
+    (try? socketName(for: store)) ?? store.bytes.withUnsafeBytes(Hash.checksum).hex + socketSuffix
+  }
+
   package func socketNames() throws -> [String] {
     try self["."].open(.folder).names().map { String(decoding: $0, as: UTF8.self) }
       .filter { $0.hasSuffix(Self.socketSuffix) }

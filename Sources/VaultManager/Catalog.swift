@@ -23,7 +23,13 @@ package final class Catalog: @unchecked Sendable {
       number INTEGER PRIMARY KEY, items INTEGER NOT NULL, examined INTEGER NOT NULL);
     CREATE TABLE details (
       item INTEGER PRIMARY KEY, type TEXT NOT NULL, category TEXT NOT NULL, taken INTEGER,
-      studied INTEGER NOT NULL DEFAULT 0);
+      dated INTEGER NOT NULL, studied INTEGER NOT NULL DEFAULT 0);
+    CREATE INDEX details_by_date ON details (dated);
+    CREATE INDEX details_by_category_and_date ON details (category, dated);
+    CREATE TRIGGER date_by_taken AFTER UPDATE OF taken ON details WHEN new.taken NOT NULL
+      BEGIN UPDATE details SET dated = new.taken WHERE item = new.item; END;
+    CREATE TRIGGER date_by_change AFTER UPDATE OF modified ON items
+      BEGIN UPDATE details SET dated = new.modified WHERE item = new.id AND taken IS NULL; END;
     CREATE TABLE derived (
       item INTEGER NOT NULL, name TEXT NOT NULL, content NOT NULL, size INTEGER NOT NULL,
       PRIMARY KEY (item, name)) WITHOUT ROWID;

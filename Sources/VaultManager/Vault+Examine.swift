@@ -159,7 +159,10 @@ extension Vault {
     guard try catalog.isCurrent(finding.file), try catalog.isNote(id) == (details.category == .note)
     else { return }
     try catalog.database.run(
-      "INSERT OR IGNORE INTO details (item, type, category) VALUES (?, ?, ?)", .integer(id),
+      """
+      INSERT OR IGNORE INTO details (item, type, category, dated)
+      SELECT id, ?2, ?3, modified FROM items WHERE id = ?1
+      """, .integer(id),
       .text(details.type), .text(details.category.rawValue))
     guard let text = finding.noteText else { return }
     try catalog.setText(catalog.note(finding.file.item).title + "\n" + text, of: id, source: "note")

@@ -1,7 +1,7 @@
 extension Command {
   /// Every command, as the help groups them.
   static let groups: [(title: String, commands: [Command])] = [
-    ("Start", [.welcome, .initialize, .create, .help]),
+    ("Start", [.ui, .welcome, .initialize, .create, .help]),
     (
       "Files",
       [.add, .list, .cat, .get, .makeFolder, .move, .remove, .send, .verify, .reserve, .stats]

@@ -39,15 +39,6 @@ extension Context {
 }
 
 extension Binding {
-  var name: String {
-    switch self {
-    case .device: "device"
-    case .keyFile: "key-file"
-    case .tpm: "tpm"
-    case .portable: "portable"
-    }
-  }
-
   var summary: String {
     switch self {
     case .device: "a secret file on this machine"

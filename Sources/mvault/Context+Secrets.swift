@@ -22,13 +22,10 @@ extension Context {
   }
 
   func authorize(_ pin: PIN, logging: Bool) throws -> Authorization {
-    let authorization = try session.store().authorize(pin)
-    let vault = authorization.vault
-    try session.select(vault, for: request)
-    if vault.isReadOnly {
+    let (authorization, failures) = try session.authorize(pin, for: request, logging: logging)
+    if authorization.vault.isReadOnly {
       console.note("mvault: the store cannot be written, so it is open read-only")
     }
-    let failures = logging ? vault.recordUnlock() : 0
     if failures > 0 {
       console.note("mvault: \(failures.counting("wrong PIN")) since the last unlock")
     }

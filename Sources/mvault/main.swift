@@ -20,4 +20,7 @@ if arguments.first?.text == Command.completerName {
   try? File.standardOutput.write(Array(choices.map { $0 + "\n" }.joined().utf8))
   Host.exit(0)
 }
+if arguments == [Array(Porter.commandName.utf8)], File(borrowing: 3, name: "").isOpen {
+  Porter.serve()
+}
 Dispatcher.main(arguments)

@@ -73,11 +73,9 @@ extension DuressEffect {
 }
 
 extension Vault {
-  /// Enough for a person to tell which vault this is.
   func sketch() throws -> String {
-    let (label, count) = (try settings().label, try statistics().items)
-    let names = try catalog.read { try catalog.children(of: 0, at: .root, limit: 4) }.map(
-      \.path.description)
+    let sketch = try VaultSketch(self)
+    let (label, count, names) = (sketch.label, sketch.items, sketch.names)
     let some = names.prefix(3).joined(separator: ", ") + (names.count > 3 ? ", ..." : "")
     return (label.isEmpty ? "" : "'\(label.utf8.printable)', ") + count.counting("item")
       + (names.isEmpty ? "" : " (\(some))")

@@ -17,10 +17,7 @@ extension Command {
     try Mount.checkAvailable()
     let vault = try context.vault()
     let wasOpen = session.timeLeft != nil
-    if !wasOpen {
-      try session.keepOpen(
-        for: context.request, timeout: ((try? vault.settings()) ?? Settings()).timeout)
-    }
+    try session.keepOpen(vault, for: context.request)
     do {
       let mount = try Mount.start(vault, at: path, session: session, job: context.job)
       context.showLabel(of: vault)

@@ -26,16 +26,9 @@ extension Command {
     if blob == nil { try context.storeInfo().device.gate.checkOpen() }
     let chosen = try context.chosenBinding()
     let key = try context.readRecoveryKey()
-    let store = try session.store(
-      open: blob.map { blob in
-        {
-          try Store(rescuing: session.path, blob: blob, key: key, environment: session.environment)
-        }
-      })
-    let recovery = try store.beginRecovery(key: key, blob: blob, job: context.job)
-    try session.select(recovery.vault, for: context.request)
+    let recovery = try session.beginRecovery(key: key, blob: blob, for: context.request)
     let binding = try context.bindingForRecovery(
-      of: store.info, after: recovery.deviceProblem, chosen: chosen)
+      of: recovery.vault.store.info, after: recovery.deviceProblem, chosen: chosen)
     try recovery.finish(
       pin: context.readNewPIN("New PIN"), allowWeak: context.has(.allowWeakPIN),
       rebindingTo: binding)

@@ -27,19 +27,12 @@ extension Command {
       isStream ? context.console.invocation.input : try context.filePath(context.operands[0]).open()
     let vault = try context.vault()
     context.showLabel(of: vault)
-    let backup = try AgeReader { buffer in
-      let count = try file.read(into: buffer, job: job)
-      job.advance(count)
-      return count
-    }
+    let backup = try AgeReader(file: file, job: job)
     guard backup.needsPassphrase || !identities.isEmpty else { throw AgeError.needsIdentity }
     try backup.open(
       with: identities.isEmpty ? .passphrase(context.readPassphrase()) : .identities(identities))
-    let size = try file.status().size
-    try vault.checkRoom(for: size, lessWhatIsAt: [context.importOptions.folder])
-    job.expect(size)
     let report = try context.withProgress("Restoring") {
-      try vault.restore(from: backup, options: context.importOptions, job: $0)
+      try vault.restore(from: backup, size: file.status().size, options: context.importOptions, job: $0)
     }
     try context.show(report, verb: "Restored")
   }

@@ -1,0 +1,122 @@
+import CryptoLayer
+import Platform
+
+extension Vault {
+  /// Moves files and trees in, and then removes what the desktop remembers of those that are gone.
+  package func moveIn(_ sources: [FilePath], to folder: VaultPath, job: Job) throws -> ImportReport {
+    let traces = try DesktopTraces(of: sources, job: job)
+    let outcome = Result {
+      try add(sources, options: ImportOptions(folder: folder, move: true), job: job)
+    }
+    // Also after a failure: the batches before it have moved.
+    let failures = traces.erase()
+    var report = try outcome.get()
+    report.skipped += failures
+    return report
+  }
+}
+
+/// The thumbnails and recent-files entries that file managers and dialogs keep of some files.
+struct DesktopTraces {
+  /// What GLib and Qt leave as it is in a file's URI, beside letters and digits.
+  private static let unescaped = ["!$&'()*+,-./:=@_~", "!$&'()*+,-./:;=@_~", "!$&'()*+,-./:;=@_~[]"]
+
+  private var paths: Set<[UInt8]> = []
+
+  /// `sources` must be absolute.
+  init(of sources: [FilePath], job: Job) throws {
+    let resolved = sources.compactMap { try? $0.parent.resolved().appending($0.lastName ?? []) }
+    let roots = Set((sources + resolved).map(\.bytes)).map { (FilePath(bytes: $0), Array("_".utf8)) }
+    try SourceTree(roots: roots, depthLimit: Limits.depth, admit: { _ in }, job: job).walk {
+      paths.insert($0.path.bytes)
+    }
+  }
+
+  /// Removes the traces of the files that no longer exist, and returns those that would not go.
+  func erase() -> [Skipped] {
+    let gone = paths.filter { !FilePath(bytes: $0).exists }
+    let data = Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")
+    var failures: [Skipped] = []
+    func attempt(_ path: FilePath, _ change: () throws -> Void) {
+      do { try unlessMissing(change) } catch {
+        failures.append(Skipped(name: path.description, error: error))
+      }
+    }
+    let names = Set(
+      gone.flatMap { path in Set(Self.unescaped.map { Self.uri(of: path, keeping: $0) }) }
+        .map { Array((MD5.digest(of: $0).hex + ".png").utf8) })
+    for thumbnail in Self.thumbnailFolders.flatMap(Self.children)
+    where names.contains(thumbnail.lastName ?? []) {
+      attempt(thumbnail, thumbnail.remove)
+    }
+    for entry in Self.children(of: data.appending("RecentDocuments"))
+    where Self.target(ofLink: entry).map(gone.contains) == true {
+      attempt(entry, entry.remove)
+    }
+    let list = data.appending("recently-used.xbel")
+    attempt(list) {
+      let old = try list.open().content()
+      let new = Self.removingBookmarks(to: gone, from: old)
+      if new != old { try new.withUnsafeBytes { try list.writeAtomically($0, replacing: true) } }
+    }
+    return failures
+  }
+
+  /// One for each size, and one for each program's failures.
+  private static var thumbnailFolders: [FilePath] {
+    let cache = Host.baseFolder("XDG_CACHE_HOME") ?? Host.home.appending(".cache")
+    return [cache.appending("thumbnails"), Host.home.appending(".thumbnails")].flatMap {
+      children(of: $0) + children(of: $0.appending("fail"))
+    }
+  }
+
+  private static func children(of folder: FilePath) -> [FilePath] {
+    ((try? folder.open(.folder).names()) ?? []).map { folder.appending($0) }
+  }
+
+  private static func uri(of path: [UInt8], keeping marks: String) -> [UInt8] {
+    "file://".utf8
+      + path.flatMap { byte -> [UInt8] in
+        let isPlain = (0x61...0x7A).contains(byte | 0x20) || (0x30...0x39).contains(byte)
+        return isPlain || marks.utf8.contains(byte)
+          ? [byte] : Array(("%" + [byte].hex.uppercased()).utf8)
+      }
+  }
+
+  private static func path(ofURI uri: String) -> [UInt8] {
+    var (rest, path) = (Array(uri.trimmingPrefix("file:").trimmingPrefix("//").utf8)[...], [UInt8]())
+    while let byte = rest.popFirst() {
+      let escaped =
+        byte == UInt8(ascii: "%")
+        ? UInt8(String(decoding: rest.prefix(2), as: UTF8.self), radix: 16) : nil
+      path.append(escaped ?? byte)
+      if escaped != nil { rest = rest.dropFirst(2) }
+    }
+    return path
+  }
+
+  /// KDE keeps a desktop entry for each recent file.
+  private static func target(ofLink entry: FilePath) -> [UInt8]? {
+    Host.lines(of: entry).first { $0.hasPrefix("URL") }.map {
+      path(ofURI: String($0.drop { $0 != "=" }.dropFirst()).replacing("$HOME", with: "\(Host.home)"))
+    }
+  }
+
+  /// Leaves every other byte as it was.
+  private static func removingBookmarks(to paths: Set<[UInt8]>, from xbel: [UInt8]) -> [UInt8] {
+    var (kept, rest) = ([UInt8](), xbel[...])
+    while let start = rest.firstRange(of: "<bookmark ".utf8),
+      let href = rest[start.lowerBound...].firstRange(of: "href=\"".utf8),
+      let tagEnd = rest[href.upperBound...].firstIndex(of: UInt8(ascii: ">"))
+    {
+      let isEmpty = rest[tagEnd - 1] == UInt8(ascii: "/")
+      guard let end = isEmpty ? tagEnd + 1 : rest[tagEnd...].firstRange(of: "</bookmark>".utf8)?.upperBound
+      else { break }
+      let uri = String(decoding: rest[href.upperBound...].prefix { $0 != 0x22 }, as: UTF8.self)
+      let target = path(ofURI: uri.replacing("&apos;", with: "'").replacing("&amp;", with: "&"))
+      kept += rest[..<(paths.contains(target) ? start.lowerBound : end)]
+      rest = rest[end...]
+    }
+    return kept + rest
+  }
+}
