@@ -96,7 +96,7 @@ public struct Authorization: Sendable {
     }
   }
 
-  private func check(_ key: RecoveryKey) throws {
+  package func check(_ key: RecoveryKey) throws {
     guard try store.entrance(for: key)?.keystone.masterKey == vault.volume.masterKey else {
       throw StoreError.wrongRecoveryKey
     }

@@ -34,7 +34,13 @@ package struct Appearance: Codable, Equatable, Sendable {
     let data = Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")
     let entry = data.appending("applications/mvault.desktop")
     let icon = data.appending("icons/hicolor/scalable/apps/mvault-calculator.svg")
-    guard isOn else { return try [entry, icon].forEach { try unlessMissing($0.remove) } }
+    // An install under ~/.local has its own entry at that very place.
+    let kept = path.parent.appending("launcher")
+    let original = try unlessMissing { try (isOn ? entry : kept).open().content() }
+    if let original { try write(original, to: isOn ? kept : entry) }
+    guard isOn else {
+      return try [original == nil ? entry : kept, icon].forEach { try unlessMissing($0.remove) }
+    }
     // The Desktop Entry Specification escapes twice: for the argument, and then for the value.
     let program = try FilePath("/proc/self/exe").linkTarget().text.map {
       ["\"": #"\\""#, "`": #"\\`"#, "$": #"\\$"#, "\\": #"\\\\"#, "%": "%%", "\n": #"\n"#][$0] ?? "\($0)"

@@ -25,8 +25,12 @@ static const struct {
 #embed "app/core/icons.js"
     , 0}}, {"core/overlays.js", (const unsigned char[]){
 #embed "app/core/overlays.js"
+    , 0}}, {"core/paging.js", (const unsigned char[]){
+#embed "app/core/paging.js"
     , 0}}, {"core/problems.js", (const unsigned char[]){
 #embed "app/core/problems.js"
+    , 0}}, {"core/saver.js", (const unsigned char[]){
+#embed "app/core/saver.js"
     , 0}}, {"core/words.js", (const unsigned char[]){
 #embed "app/core/words.js"
     , 0}}, {"gate/calculator.js", (const unsigned char[]){
@@ -49,6 +53,14 @@ static const struct {
 #embed "app/icon.svg"
     , 0}}, {"index.html", (const unsigned char[]){
 #embed "app/index.html"
+    , 0}}, {"journal/attachments.js", (const unsigned char[]){
+#embed "app/journal/attachments.js"
+    , 0}}, {"journal/editor.js", (const unsigned char[]){
+#embed "app/journal/editor.js"
+    , 0}}, {"journal/journal.js", (const unsigned char[]){
+#embed "app/journal/journal.js"
+    , 0}}, {"journal/recorder.js", (const unsigned char[]){
+#embed "app/journal/recorder.js"
     , 0}}, {"library/actions.js", (const unsigned char[]){
 #embed "app/library/actions.js"
     , 0}}, {"library/changes.js", (const unsigned char[]){
@@ -69,8 +81,58 @@ static const struct {
 #embed "app/library/upload.js"
     , 0}}, {"main.js", (const unsigned char[]){
 #embed "app/main.js"
+    , 0}}, {"scan/camera.js", (const unsigned char[]){
+#embed "app/scan/camera.js"
+    , 0}}, {"scan/corners.js", (const unsigned char[]){
+#embed "app/scan/corners.js"
+    , 0}}, {"scan/scanner.js", (const unsigned char[]){
+#embed "app/scan/scanner.js"
+    , 0}}, {"scan/scans.js", (const unsigned char[]){
+#embed "app/scan/scans.js"
+    , 0}}, {"settings/backup.js", (const unsigned char[]){
+#embed "app/settings/backup.js"
+    , 0}}, {"settings/coercion.js", (const unsigned char[]){
+#embed "app/settings/coercion.js"
+    , 0}}, {"settings/keys.js", (const unsigned char[]){
+#embed "app/settings/keys.js"
+    , 0}}, {"settings/reports.js", (const unsigned char[]){
+#embed "app/settings/reports.js"
+    , 0}}, {"settings/rows.js", (const unsigned char[]){
+#embed "app/settings/rows.js"
+    , 0}}, {"settings/settings.js", (const unsigned char[]){
+#embed "app/settings/settings.js"
     , 0}}, {"shell.js", (const unsigned char[]){
 #embed "app/shell.js"
+    , 0}}, {"storage.js", (const unsigned char[]){
+#embed "app/storage.js"
+    , 0}}, {"style/base.css", (const unsigned char[]){
+#embed "app/style/base.css"
+    , 0}}, {"style/gate.css", (const unsigned char[]){
+#embed "app/style/gate.css"
+    , 0}}, {"style/library.css", (const unsigned char[]){
+#embed "app/style/library.css"
+    , 0}}, {"style/overlays.css", (const unsigned char[]){
+#embed "app/style/overlays.css"
+    , 0}}, {"style/screens.css", (const unsigned char[]){
+#embed "app/style/screens.css"
+    , 0}}, {"style/viewers.css", (const unsigned char[]){
+#embed "app/style/viewers.css"
+    , 0}}, {"viewers/archive.js", (const unsigned char[]){
+#embed "app/viewers/archive.js"
+    , 0}}, {"viewers/book.js", (const unsigned char[]){
+#embed "app/viewers/book.js"
+    , 0}}, {"viewers/info.js", (const unsigned char[]){
+#embed "app/viewers/info.js"
+    , 0}}, {"viewers/mail.js", (const unsigned char[]){
+#embed "app/viewers/mail.js"
+    , 0}}, {"viewers/players.js", (const unsigned char[]){
+#embed "app/viewers/players.js"
+    , 0}}, {"viewers/text.js", (const unsigned char[]){
+#embed "app/viewers/text.js"
+    , 0}}, {"viewers/viewer.js", (const unsigned char[]){
+#embed "app/viewers/viewer.js"
+    , 0}}, {"viewers/zoom.js", (const unsigned char[]){
+#embed "app/viewers/zoom.js"
     , 0}},
 };
 

@@ -45,14 +45,14 @@ type Caller = (name: string, fields?: Fields, secrets?: string[]) => Promise<any
 
 interface FormField {
   name: string; label: string; value?: string | number | boolean; hint?: string;
-  type?: 'text' | 'secret' | 'number' | 'check' | 'choice' | 'time' | 'key';
+  type?: 'text' | 'secret' | 'number' | 'check' | 'choice' | 'time' | 'date' | 'key';
   options?: [string, string][]; isOptional?: boolean; min?: number; max?: number;
 }
 
 interface MenuItem { label: string; icon?: string; isChecked?: boolean; isDanger?: boolean; run(): unknown }
 
 /** What the viewer shows of one item. `onKey` returns true if it used the key. */
-interface View { element: HTMLElement; onKey?(event: KeyboardEvent): boolean }
+interface View { element: HTMLElement; focused?: HTMLElement; onKey?(event: KeyboardEvent): boolean }
 
 /** Items by their place in a list. Null is one that has gone. */
 interface Sequence { count: number; at(index: number): Promise<Card | null> }

@@ -9,7 +9,7 @@ enum Pages {
   private static let policy = """
     default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types inert
+    frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'
     """
 
   static func content(of name: String) -> [UInt8]? {

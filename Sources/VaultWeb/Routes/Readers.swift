@@ -74,6 +74,9 @@ extension Route {
       filter.sender = try call.fields.optional("sender") ?? ""
       filter.subject = try call.fields.optional("subject") ?? ""
       filter.needsAttachments = try call.fields.flag("needsAttachments")
+      let (since, until): (Int?, Int?) = (try call.fields.optional("since"), try call.fields.optional("until"))
+      guard since ?? .min <= until ?? .max else { return ["messages": [JSON](), "count": 0] as JSON }
+      filter.dates = (since ?? .min)...(until ?? .max)
       let wanted = Range(start: try call.fields.number("start"), count: rowsPerPage)
       var (messages, count): ([JSON], Int) = ([], 0)
       try call.media.messages(in: call.item(), filter: filter, job: call.job) { message in

@@ -70,7 +70,7 @@ export function control({ name, label, type = 'text', value, hint, options = [],
     ? h('select', { name }, options.map(([key, text]) => h('option', { value: key, selected: key === value }, text)))
     : h('input', {
       ...shared,
-      ...{ secret: secretInput, key: { class: 'mono', dir: 'ltr' }, text: { dir: 'auto' }, number: { type, min, max }, time: { type } }[type],
+      ...{ secret: secretInput, key: { class: 'mono', dir: 'ltr' }, text: { dir: 'auto' }, number: { type, min, max }, time: { type }, date: { type } }[type],
     });
   return h('label', 'field', h('span', {}, label), input, hint && h('small', {}, hint));
 }

@@ -8,6 +8,7 @@ import { openViewer } from '../viewers/viewer.js';
 import * as actions from './actions.js';
 import { Grid } from './grid.js';
 import { Listing } from './listing.js';
+import { categories } from './tiles.js';
 import { addFiles, moveIn } from './upload.js';
 
 /** @param {Fields} query @returns {HTMLElement} */
@@ -30,10 +31,11 @@ function nothingHere(query) {
 
 /**
  * The gallery, a folder, a tag, the favourites or the recent files.
- * @param {{folder?: string, tag?: string, isFavourite?: boolean, isRecent?: boolean}} place
+ * @param {{folder?: string, tag?: string, isFavourite?: boolean, isRecent?: boolean, isScan?: boolean}} place
+ * @param {{title: string, actions: Child, empty(): Child}} [custom] In place of the search, the filters and "Add".
  * @returns {import('../shell.js').Screen}
  */
-export function libraryScreen(place) {
+export function libraryScreen(place, custom) {
   const usualOrder = place.isRecent ? 'opened' : (place.folder ? 'name' : 'taken');
   /** @type {Fields} */
   const query = { ...place, order: usualOrder, isReversed: usualOrder !== 'name' };
@@ -69,7 +71,7 @@ export function libraryScreen(place) {
   }
 
   async function drawTitle() {
-    const name = query.tag ?? (query.isFavourite ? t('Favourites') : (query.isRecent ? t('Recent') : t('Library')));
+    const name = custom?.title ?? query.tag ?? (query.isFavourite ? t('Favourites') : (query.isRecent ? t('Recent') : t('Library')));
     /** @type {{id: string, name: string}[]} */
     const trail = query.folder ? [{ id: '0', name: t('Folders') }, ...await call('trail', { id: query.folder })] : [{ id: '', name }];
     fill(title, trail.slice(-4).map((folder, index, all) => (index === all.length - 1 ? own(folder.name)
@@ -93,7 +95,7 @@ export function libraryScreen(place) {
     if (loading !== listing) return undefined;
     grid.show(listing, keepsPlace);
     grid.element.setAttribute('aria-busy', 'false');
-    fill(empty, listing.count === 0 && !listing.isSorting && nothingHere(query));
+    fill(empty, listing.count === 0 && !listing.isSorting && (custom?.empty() ?? nothingHere(query)));
     // After the first screen is painted: counting is the one step that grows with the vault.
     await new Promise((resolve) => { setTimeout(resolve, listing.isCounted ? 0 : 250); });
     await listing.settleCount();
@@ -148,10 +150,9 @@ export function libraryScreen(place) {
     { label: t('Move into vault'), icon: 'move', run: () => moveIn(query.folder) },
     query.folder && { label: t('New folder'), icon: 'add', run: () => actions.newFolder(query.folder) },
   ]), 'primary', 'add');
-  fill(filters, chips(t('Kind'), [['', t('All')], ['photo', t('Photos')], ['video', t('Videos')], ['document', t('Documents')],
-    ['audio', t('Audio')], ['note', t('Notes')], ['other', t('Other')]], '', (kind) => change({ category: kind || undefined })),
-  h('span', 'spacer'), when, iconButton('sort', t('Sort'), chooseOrder), layoutButton());
-  const element = h('section', 'screen library', h('header', 'heading', h('div', 'titles', title, status), search, add),
+  fill(filters, !custom && chips(t('Kind'), [['', t('All')], ...categories()], '', (kind) => change({ category: kind || undefined })),
+  h('span', 'spacer'), when, !custom && iconButton('sort', t('Sort'), chooseOrder), layoutButton());
+  const element = h('section', 'screen library', h('header', 'heading', h('div', 'titles', title, status), custom?.actions ?? [search, add]),
     filters, selection, h('div', 'stage', grid.element, empty));
   grid.element.addEventListener('keydown', (event) => {
     const ids = grid.selected.size > 0 ? chosen() : [grid.listing.peek(grid.cursor)?.id ?? ''].filter(Boolean);

@@ -26,6 +26,10 @@ function loadNext() {
   }
 }
 
+/** The kinds that the library filters by, with their names. @returns {[string, string][]} */
+export const categories = () => [['photo', t('Photos')], ['video', t('Videos')], ['document', t('Documents')],
+  ['audio', t('Audio')], ['note', t('Notes')], ['other', t('Other')]];
+
 /** @param {Card} card */
 export const isComic = (card) => card.kind === 'archive' && /\.cb[zr7t]$/i.test(card.name);
 
