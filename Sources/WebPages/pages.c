@@ -9,7 +9,17 @@ static const struct {
   const char *name;
   const unsigned char *text;
 } pages[] = {
-    {"calculator.svg", (const unsigned char[]){
+    {"ar/gate.js", (const unsigned char[]){
+#embed "app/ar/gate.js"
+    , 0}}, {"ar/index.js", (const unsigned char[]){
+#embed "app/ar/index.js"
+    , 0}}, {"ar/library.js", (const unsigned char[]){
+#embed "app/ar/library.js"
+    , 0}}, {"ar/settings.js", (const unsigned char[]){
+#embed "app/ar/settings.js"
+    , 0}}, {"ar/viewers.js", (const unsigned char[]){
+#embed "app/ar/viewers.js"
+    , 0}}, {"calculator.svg", (const unsigned char[]){
 #embed "app/calculator.svg"
     , 0}}, {"core/api.js", (const unsigned char[]){
 #embed "app/core/api.js"

@@ -11,7 +11,11 @@ import { row, section } from './settings/rows.js';
 
 /** @typedef {{files: number, bytes: number}} Share */
 
-/** A ring, and a legend that says the same in words. @param {Record<string, Share>} kinds @param {number} free */
+/**
+ * A ring, and a legend that says the same in words.
+ * @param {Record<string, Share>} kinds
+ * @param {number} free
+ */
 function chart(kinds, free) {
   const parts = [...categories(), ['unexamined', t('Not sorted yet')]].filter(([kind]) => kinds[kind]?.files > 0);
   const total = parts.reduce((sum, [kind]) => sum + kinds[kind].bytes, 0);

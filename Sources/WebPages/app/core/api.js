@@ -78,7 +78,10 @@ export async function send(list, files, onProgress, signal) {
   return unwrap(request.status, request.response);
 }
 
-/** An address that names nothing, and dies with this unlock. @param {(string | number)[]} words */
+/**
+ * An address that names nothing, and dies with this unlock.
+ * @param {(string | number)[]} words
+ */
 export const content = (...words) => ['/content', visit.contentKey, ...words].join('/');
 
 /** @param {Partial<VaultSettings>} change */

@@ -103,18 +103,27 @@ export function searchBox(label, search) {
   return h('label', 'search', icon('search'), input);
 }
 
-/** A user's own text, which may run in another direction than the page. @param {string} text */
+/**
+ * A user's own text, which may run in another direction than the page.
+ * @param {string} text
+ */
 export const own = (text) => h('bdi', {}, text);
 
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resolve) => { setTimeout(resolve, milliseconds); });
 
-/** 1 for the arrow that points along the line, -1 for the other, else 0. @param {KeyboardEvent} event */
+/**
+ * 1 for the arrow that points along the line, -1 for the other, else 0.
+ * @param {KeyboardEvent} event
+ */
 export function arrowStep(event) {
   const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key] ?? 0;
   return document.dir === 'rtl' ? -step : step;
 }
 
-/** Whether the key goes to a control that has its own use for it. @param {Event} event */
+/**
+ * Whether the key goes to a control that has its own use for it.
+ * @param {Event} event
+ */
 export const isForControl = (event) =>
   event.target instanceof Element && event.target.matches('input, textarea, select, video, audio');

@@ -78,7 +78,11 @@ export function control({ name, label, type = 'text', value, hint, options = [],
 /** Browsers do not offer to save a one-time code. */
 export const secretInput = { type: 'password', autocomplete: 'one-time-code', dir: 'ltr' };
 
-/** The values of a form's controls, by name. @param {HTMLFormElement} form @returns {Fields} */
+/**
+ * The values of a form's controls, by name.
+ * @param {HTMLFormElement} form
+ * @returns {Fields}
+ */
 export function valuesOf(form) {
   const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll('[name]'));
   return Object.fromEntries([...inputs].map((input) => {

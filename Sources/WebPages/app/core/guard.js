@@ -39,7 +39,10 @@ export async function holdingOpen(work) {
   }
 }
 
-/** Empties the page, and gives drafts a moment to reach the agent. @param {number} patience */
+/**
+ * Empties the page, and gives drafts a moment to reach the agent.
+ * @param {number} patience
+ */
 async function blank(patience) {
   isLeaving = true;
   const saves = [...leavers].map(async (save) => save());

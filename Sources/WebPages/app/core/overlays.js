@@ -79,7 +79,10 @@ export function showMenu(event, items) {
   });
 }
 
-/** Says what was left out, and why. @param {Trouble[]} skipped */
+/**
+ * Says what was left out, and why.
+ * @param {Trouble[]} skipped
+ */
 export async function showSkipped(skipped) {
   if (skipped.length === 0) return;
   await showSheet(t('Some files were left out'), '', h('ul', 'rows scrolls', skipped.map((trouble) =>

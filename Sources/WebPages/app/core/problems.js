@@ -57,7 +57,10 @@ export function explain({ code = '', problem = '', hint = '', wait = 0, name = '
   return sentences[code]?.() ?? `${sentence} ${hint}`.trim();
 }
 
-/** Empty for what needs no message. @param {unknown} error */
+/**
+ * Empty for what needs no message.
+ * @param {unknown} error
+ */
 export function describe(error) {
   if (['locked', 'stopped'].includes(codeOf(error) ?? '')) return '';
   return error instanceof Problem ? explain(error.trouble) : t('Something went wrong: {cause}', { cause: String(error) });

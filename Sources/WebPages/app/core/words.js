@@ -61,7 +61,10 @@ export const dateAndTime = (seconds) => date(seconds, { dateStyle: 'medium', tim
 /** @param {number} seconds */
 export const month = (seconds) => date(seconds, { month: 'long', year: 'numeric' });
 
-/** As "1:05". @param {number} seconds */
+/**
+ * As "1:05".
+ * @param {number} seconds
+ */
 export function duration(seconds) {
   const whole = Math.round(seconds);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;

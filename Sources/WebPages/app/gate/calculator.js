@@ -12,7 +12,10 @@ const operations = {
 const keyboard = { '-': '−', '*': '×', '/': '÷', Enter: '=', Backspace: '⌫', Escape: 'C', Delete: 'C', ',': '.' };
 const faces = ['C', '⌫', '%', '÷', '7', '8', '9', '×', '4', '5', '6', '−', '1', '2', '3', '+', '±', '0', '.', '='];
 
-/** Multiplies and divides first. @param {string[]} terms Numbers, with an operator between each two. */
+/**
+ * Multiplies and divides first.
+ * @param {string[]} terms Numbers, with an operator between each two.
+ */
 function evaluate(terms) {
   let [sum, sign, product] = [0, '+', Number(terms[0])];
   for (let index = 1; index < terms.length; index += 2) {
@@ -35,7 +38,10 @@ export function showCalculator(enter) {
   let terms = [];
   let entry = '';
   let isResult = false;
-  /** Every key since the last "C" or "=", while it could be a PIN. @type {string | undefined} */
+  /**
+   * Every key since the last "C" or "=", while it could be a PIN.
+   * @type {string | undefined}
+   */
   let typed = '';
   const [above, display] = [h('div', 'history'), h('output', {}, '0')];
 

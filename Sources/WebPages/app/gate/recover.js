@@ -9,7 +9,11 @@ export const newPINFields = (label, name = 'pin') => [
   { name: `${name}Again`, label: t('Type it again'), type: 'secret' },
 ];
 
-/** The new PIN of a form that has `newPINFields`. @param {Fields} values @returns {string} */
+/**
+ * The new PIN of a form that has `newPINFields`.
+ * @param {Fields} values
+ * @returns {string}
+ */
 export function newPIN(values, name = 'pin') {
   if (values[name] !== values[`${name}Again`]) throw refusal(t('The two do not match.'));
   return values[name];
@@ -39,7 +43,10 @@ export async function withConsents(work) {
   }
 }
 
-/** Sets a new PIN with the recovery key, and gives it. @returns {Promise<string | undefined>} */
+/**
+ * Sets a new PIN with the recovery key, and gives it.
+ * @returns {Promise<string | undefined>}
+ */
 export async function recover() {
   const blob = h('input', { type: 'file' });
   const result = await ask({

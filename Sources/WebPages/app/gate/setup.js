@@ -73,7 +73,10 @@ async function chooseDecoy(pin) {
   }
 }
 
-/** The first run: it makes the store, and opens its vault. @returns {Promise<Welcome>} */
+/**
+ * The first run: it makes the store, and opens its vault.
+ * @returns {Promise<Welcome>}
+ */
 export async function setUp() {
   let [pin, keys, failure] = ['', undefined, ''];
   while (!keys) {

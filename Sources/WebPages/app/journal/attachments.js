@@ -7,7 +7,9 @@ import { openViewer } from '../viewers/viewer.js';
 
 /**
  * A note's attachments: sounds as players, and the rest as tiles that open.
- * @param {Card[]} cards @param {AbortSignal} signal @param {(card: Card) => unknown} [detach]
+ * @param {Card[]} cards
+ * @param {AbortSignal} signal
+ * @param {(card: Card) => unknown} [detach]
  */
 export function attachmentList(cards, signal, detach) {
   return h('ul', 'attachments', cards.map((card, index) => {

@@ -13,7 +13,10 @@ import { addFiles } from '../library/upload.js';
 import { attachmentList } from './attachments.js';
 import { record } from './recorder.js';
 
-/** As a date-and-time field wants it. @param {number} seconds */
+/**
+ * As a date-and-time field wants it.
+ * @param {number} seconds
+ */
 function localTime(seconds) {
   const moment = new Date(seconds * 1000);
   return new Date(moment.getTime() - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
@@ -27,7 +30,10 @@ function localTime(seconds) {
 export async function editNote({ id, folder }) {
   /** @type {JournalNote | undefined} */
   let note = id ? await call('note', { id }) : undefined;
-  /** What is not saved yet. @type {Fields} */
+  /**
+   * What is not saved yet.
+   * @type {Fields}
+   */
   let pending = {};
   let [players, drawn] = [new AbortController(), ''];
   /** @type {Awaited<ReturnType<typeof record>> | undefined} */
@@ -52,7 +58,10 @@ export async function editNote({ id, folder }) {
     return saver.note();
   }
 
-  /** Saves now, and makes the note if it is new. @param {Fields} [fields] */
+  /**
+   * Saves now, and makes the note if it is new.
+   * @param {Fields} [fields]
+   */
   async function saved(fields = {}) {
     change(fields).catch(() => {});
     await saver.flush();

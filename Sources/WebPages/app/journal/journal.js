@@ -16,7 +16,10 @@ const noteCard = (note) => h('button', { type: 'button', class: 'card note', 'da
     note.tags.length > 0 && h('small', {}, own(note.tags.map((tag) => `#${tag}`).join(' ')))),
   h('div', 'row', note.attachments.slice(0, 3).map(thumbnail)));
 
-/** Notes by month, or their folders as cards. @returns {import('../shell.js').Screen} */
+/**
+ * Notes by month, or their folders as cards.
+ * @returns {import('../shell.js').Screen}
+ */
 export function journalScreen() {
   const [body, title] = [h('div', 'scrolls body'), h('h1')];
   let [mode, text, loading] = ['timeline', '', new AbortController()];

@@ -128,7 +128,11 @@ async function saveCopies(ids) {
   return finish(report, report && t('Saved {n} file.|Saved {n} files.', { n: report.written }));
 }
 
-/** All that suits these items. @param {string[]} ids @returns {Promise<MenuItem[]>} */
+/**
+ * All that suits these items.
+ * @param {string[]} ids
+ * @returns {Promise<MenuItem[]>}
+ */
 export async function menuFor(ids) {
   // No tool takes more files than this.
   const cards = ids.length <= 400 ? await cardsOf(ids) : [];

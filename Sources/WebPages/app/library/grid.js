@@ -3,7 +3,7 @@ import { Listing } from './listing.js';
 import { tile } from './tiles.js';
 
 /** Browsers cap an element's height. Past this, a pixel of scrolling stands for more than one. */
-const tallest = 8_000_000;
+const tallest = 8e6;
 let made = 0;
 
 /** A list of any length, of which only the rows in view are in the page. */

@@ -48,6 +48,7 @@ export function libraryScreen(place, custom) {
   const act = (action) => async () => await action(chosen()) && grid.select([]);
   const more = async (/** @type {Event} */ event) => showMenu(event, (await actions.menuFor(chosen()))
     .map((item) => ({ ...item, run: act(async () => item.run()) })));
+  /** @type {Grid} */
   const grid = new Grid(t('Files'), {
     onSelect: drawSelection,
     onMenu: more,

@@ -30,7 +30,10 @@ export class Listing {
     this.isCounted = true;
   }
 
-  /** Undefined while its page is not here. @param {number} index */
+  /**
+   * Undefined while its page is not here.
+   * @param {number} index
+   */
   peek(index) {
     const page = this.pages.get(Math.floor(index / pageSize));
     return page && (page.items[index % pageSize] ?? null);
@@ -61,7 +64,12 @@ export class Listing {
     for (const far of nearest.slice(pagesKept)) this.pages.delete(far);
   }
 
-  /** The IDs from one place to another, with both. @param {number} from @param {number} to @returns {Promise<string[]>} */
+  /**
+   * The IDs from one place to another, with both.
+   * @param {number} from
+   * @param {number} to
+   * @returns {Promise<string[]>}
+   */
   async ids(from, to) {
     const [first, last] = [Math.min(from, to), Math.max(from, to)];
     if (last - first > 3 * pageSize) return (await this.ask('ids')).slice(first, last + 1);

@@ -9,7 +9,10 @@ import { Listing } from './listing.js';
 
 /**
  * Shows a sheet, and says whether it was closed with `confirm`.
- * @param {string} title @param {HTMLElement} confirm @param {Child} beside @param {Child[]} children
+ * @param {string} title
+ * @param {HTMLElement} confirm
+ * @param {Child} beside
+ * @param {Child[]} children
  */
 async function choose(title, confirm, beside, ...children) {
   const { dialog, closed } = showSheet(title, 'wide picker', children, h('footer', {}, beside, confirm));
@@ -22,7 +25,12 @@ async function choose(title, confirm, beside, ...children) {
 const entry = (symbol, name, onclick, detail) =>
   h('button', { type: 'button', class: 'entry', onclick }, icon(symbol), h('div', 'words', own(name)), detail);
 
-/** A folder of the vault. @param {string} title @param {string} submit @returns {Promise<string | undefined>} */
+/**
+ * A folder of the vault.
+ * @param {string} title
+ * @param {string} submit
+ * @returns {Promise<string | undefined>}
+ */
 export async function pickFolder(title, submit) {
   const [crumbs, list] = [h('div', 'row crumbs'), h('ul', { class: 'rows scrolls', tabIndex: -1 })];
   let folder = '0';
@@ -41,7 +49,10 @@ export async function pickFolder(title, submit) {
   return await choose(title, button(submit, () => {}, 'primary'), add, crumbs, list) ? folder : undefined;
 }
 
-/** Photos of the vault, in the order in which they were chosen. @param {string} submit */
+/**
+ * Photos of the vault, in the order in which they were chosen.
+ * @param {string} submit
+ */
 export async function pickPhotos(submit) {
   const confirm = button(submit, () => {}, 'primary');
   const [count, empty] = [h('span', { role: 'status' }), h('div', 'backdrop')];

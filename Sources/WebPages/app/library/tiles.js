@@ -26,7 +26,10 @@ function loadNext() {
   }
 }
 
-/** The kinds that the library filters by, with their names. @returns {[string, string][]} */
+/**
+ * The kinds that the library filters by, with their names.
+ * @returns {[string, string][]}
+ */
 export const categories = () => [['photo', t('Photos')], ['video', t('Videos')], ['document', t('Documents')],
   ['audio', t('Audio')], ['note', t('Notes')], ['other', t('Other')]];
 
@@ -39,7 +42,10 @@ export const nameOf = (card) => card.title || card.name;
 /** @param {Card} card */
 export const symbolOf = (card) => (isComic(card) ? 'book' : card.kind);
 
-/** The kind's icon, and over it the item's thumbnail once that has come. @param {Card} card */
+/**
+ * The kind's icon, and over it the item's thumbnail once that has come.
+ * @param {Card} card
+ */
 export function thumbnail(card) {
   const hasPicture = (['picture', 'video', 'pdf'].includes(card.kind) || isComic(card)) && !hopeless.has(card.id);
   const image = hasPicture && h('img', { alt: '', draggable: false });
@@ -47,7 +53,12 @@ export function thumbnail(card) {
   return h('div', { class: 'thumbnail', 'data-kind': card.kind }, icon(symbolOf(card)), image);
 }
 
-/** What a grid or a list shows of an item. @param {Card} card @param {boolean} isRow @returns {Child} */
+/**
+ * What a grid or a list shows of an item.
+ * @param {Card} card
+ * @param {boolean} isRow
+ * @returns {Child}
+ */
 export function tile(card, isRow) {
   const star = card.favourite && h('span', { class: 'mark star', role: 'img', 'aria-label': t('Favourite') }, icon('star'));
   const tick = h('span', 'tick', icon('check'));

@@ -11,7 +11,10 @@ import { thumbnail } from './tiles.js';
 
 const idsOf = (/** @type {Card[]} */ cards) => cards.map((card) => card.id);
 
-/** Says what a tool made, and offers to open it. @param {{items: Card[], skipped: Trouble[]} | undefined} made */
+/**
+ * Says what a tool made, and offers to open it.
+ * @param {{items: Card[], skipped: Trouble[]} | undefined} made
+ */
 export async function announce(made) {
   if (!made) return false;
   const { items, skipped } = made;
@@ -25,7 +28,10 @@ export async function announce(made) {
   return true;
 }
 
-/** A list whose buttons reorder `cards` in place. @param {Card[]} cards */
+/**
+ * A list whose buttons reorder `cards` in place.
+ * @param {Card[]} cards
+ */
 function ordering(cards) {
   const list = h('ol', 'rows scrolls ordering');
   const rows = cards.map((card) => {
@@ -105,7 +111,10 @@ const convert = (cards) => ask({
   }),
 });
 
-/** Shows the text of a picture or PDF, by OCR where it has none. @param {Card} card */
+/**
+ * Shows the text of a picture or PDF, by OCR where it has none.
+ * @param {Card} card
+ */
 async function copyText({ id }) {
   const text = await working(t('Reading the text…'), async (caller) => {
     let [all, start] = ['', 0];

@@ -9,9 +9,15 @@ import { size, t } from '../core/words.js';
 import { noteChange } from './changes.js';
 import { pickOnDisk } from './pickers.js';
 
-/** A folder has no file. @typedef {{names: string[], file?: File, isUnreadable?: boolean}} Source */
+/**
+ * A folder has no file.
+ * @typedef {{names: string[], file?: File, isUnreadable?: boolean}} Source
+ */
 
-/** Files that go in one request share one commit. @param {Source[]} sources */
+/**
+ * Files that go in one request share one commit.
+ * @param {Source[]} sources
+ */
 function batches(sources) {
   /** @type {Source[][]} */
   const all = [];
@@ -37,7 +43,8 @@ function tally({ added, unchanged }) {
 
 /**
  * Copies files in, with a card that shows how far that is. Gives the IDs of the files.
- * @param {Source[]} sources @param {string | undefined} folder
+ * @param {Source[]} sources
+ * @param {string | undefined} folder
  */
 async function upload(sources, folder) {
   const [stop, total] = [new AbortController(), sizeOf(sources)];
@@ -86,7 +93,9 @@ async function upload(sources, folder) {
 
 /**
  * Copies in what the user chooses in the browser's own dialog.
- * @param {string | undefined} folder @param {boolean} wantsFolder @param {string} [accept]
+ * @param {string | undefined} folder
+ * @param {boolean} wantsFolder
+ * @param {string} [accept]
  */
 export function addFiles(folder, wantsFolder, accept = '') {
   return holdingOpen(async () => {
@@ -121,7 +130,10 @@ async function gather(entry, above, found) {
   }
 }
 
-/** Takes files and folders that are dropped anywhere on the page. @param {() => string | undefined} folder */
+/**
+ * Takes files and folders that are dropped anywhere on the page.
+ * @param {() => string | undefined} folder
+ */
 export function acceptDrops(folder) {
   const target = h('div', 'drop-target', icon('upload'), h('b', {}, t('Drop to copy into the vault')),
     h('span', {}, t('A browser cannot delete the originals. “Move into vault” can.')));
@@ -145,7 +157,10 @@ export function acceptDrops(folder) {
   });
 }
 
-/** Has the agent move files in, and remove the traces that the desktop keeps of them. @param {string | undefined} folder */
+/**
+ * Has the agent move files in, and remove the traces that the desktop keeps of them.
+ * @param {string | undefined} folder
+ */
 export async function moveIn(folder) {
   const chosen = await pickOnDisk({
     title: t('Move into vault'),

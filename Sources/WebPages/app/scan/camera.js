@@ -14,7 +14,10 @@ function frameOf(video, side) {
   return new Promise((resolve) => { canvas.toBlob((blob) => resolve(blob ?? new Blob()), 'image/jpeg', 0.93); });
 }
 
-/** Takes photos, with the page's outline drawn live. The agent holds them in memory. @returns {Promise<number[]>} */
+/**
+ * Takes photos, with the page's outline drawn live. The agent holds them in memory.
+ * @returns {Promise<number[]>}
+ */
 export async function takePhotos() {
   const camera = await openDevice({ video: { facingMode: 'environment', width: { ideal: 4096 }, height: { ideal: 4096 } } },
     t('There is no camera, or the browser may not use it.'));

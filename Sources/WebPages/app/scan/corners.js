@@ -2,7 +2,10 @@ import { h } from '../core/dom.js';
 import { svg } from '../core/icons.js';
 import { t } from '../core/words.js';
 
-/** Corners are fractions of the photo's width and height, clockwise from the top left. @returns {Corner[]} */
+/**
+ * Corners are fractions of the photo's width and height, clockwise from the top left.
+ * @returns {Corner[]}
+ */
 export const wholePhoto = () => [{ x: 0, y: 0 }, { x: 1, y: 0 }, { x: 1, y: 1 }, { x: 0, y: 1 }];
 
 /** A page's edges, to lie over a photo. */
@@ -16,7 +19,9 @@ export function outline() {
 
 /**
  * A photo with four handles, which the pointer or the arrow keys move.
- * @param {HTMLImageElement} image @param {Corner[]} corners Changed in place. @param {() => unknown} onChange
+ * @param {HTMLImageElement} image
+ * @param {Corner[]} corners Changed in place.
+ * @param {() => unknown} onChange
  */
 export function cornerEditor(image, corners, onChange) {
   const edge = outline();

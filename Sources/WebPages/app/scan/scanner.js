@@ -10,8 +10,10 @@ import { loadImage } from '../viewers/zoom.js';
 import { takePhotos } from './camera.js';
 import { cornerEditor, wholePhoto } from './corners.js';
 
-/** A photo of the vault or the camera, and how it becomes a page.
- * @typedef {{id?: string, frame?: number, corners: Corner[], filter: string, rotation: number}} Page */
+/**
+ * A photo of the vault or the camera, and how it becomes a page.
+ * @typedef {{id?: string, frame?: number, corners: Corner[], filter: string, rotation: number}} Page
+ */
 
 /** @param {{id?: string, frame?: number}[]} photos @returns {Promise<Page[]>} */
 const findPages = (photos) => working(t('Finding the page…'), async (caller) => {
@@ -36,7 +38,10 @@ const save = (pages) => ask({
   run: ({ name, form }, caller) => caller('scan/save', { pages, name: name.trim() || undefined, asPDF: form !== 'jpeg', ocr: form === 'searchable' }),
 });
 
-/** Lets the user adjust pages, and saves them. @param {Page[]} pages */
+/**
+ * Lets the user adjust pages, and saves them.
+ * @param {Page[]} pages
+ */
 async function adjust(pages) {
   const [source, result, strip, filters] = [h('div', 'bench'), h('div', 'bench result'), h('div', 'row strip'), h('div')];
   let [page] = pages;
@@ -97,7 +102,10 @@ async function adjust(pages) {
   return made;
 }
 
-/** Scans these photos of the vault, or without any, from the camera. @param {string[]} ids */
+/**
+ * Scans these photos of the vault, or without any, from the camera.
+ * @param {string[]} ids
+ */
 export async function openScanner(ids) {
   try {
     const pages = await (ids.length > 0 ? fromVault(ids) : fromCamera());

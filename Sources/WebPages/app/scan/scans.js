@@ -4,7 +4,10 @@ import { libraryScreen } from '../library/library.js';
 import { pickPhotos } from '../library/pickers.js';
 import { openScanner } from './scanner.js';
 
-/** Past scans, and the ways to make one. @returns {import('../shell.js').Screen} */
+/**
+ * Past scans, and the ways to make one.
+ * @returns {import('../shell.js').Screen}
+ */
 export function scanScreen() {
   const actions = () => [
     button(t('From photos'), async () => {

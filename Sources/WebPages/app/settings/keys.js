@@ -18,7 +18,11 @@ export const currentPIN = () => ({ name: 'current', label: t('PIN of this vault'
 /** @returns {FormField} */
 export const recoveryKeyField = () => ({ name: 'key', label: t('Recovery key'), type: 'key' });
 
-/** A form whose success needs only a word. @param {string} message @param {Parameters<typeof ask>[0]} form */
+/**
+ * A form whose success needs only a word.
+ * @param {string} message
+ * @param {Parameters<typeof ask>[0]} form
+ */
 export const askAndTell = async (message, form) => await ask(form) && toast(message);
 
 /** @param {{key?: string, decoyKey?: string} | undefined} keys */
@@ -32,7 +36,8 @@ async function showKeys(keys) {
 
 /**
  * Runs a change that closes the vault, and shows how it ended.
- * @param {string} title @param {() => Promise<string | {decoyKey: string}>} work Gives a sentence, or a key to write down.
+ * @param {string} title
+ * @param {() => Promise<string | {decoyKey: string}>} work Gives a sentence, or a key to write down.
  */
 export const closingAct = (title, work) => lastAct(async () => {
   showGate({ isPrivate: true }, h('h1', {}, title), h('progress', { 'aria-label': title }));

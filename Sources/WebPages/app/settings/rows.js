@@ -14,8 +14,14 @@ export const row = (symbol, title, hint, control) => h('li', symbol, icon(symbol
 export const actionRow = (symbol, title, hint, onclick) =>
   h('li', symbol, h('button', { type: 'button', class: 'entry', onclick }, icon(symbol), words(title, hint), icon('next')));
 
-/** It goes back if `change` fails or gives false.
- * @param {string} symbol @param {string} title @param {string} hint @param {boolean} isOn @param {(isOn: boolean) => Promise<unknown>} change */
+/**
+ * It goes back if `change` fails or gives false.
+ * @param {string} symbol
+ * @param {string} title
+ * @param {string} hint
+ * @param {boolean} isOn
+ * @param {(isOn: boolean) => Promise<unknown>} change
+ */
 export function switchRow(symbol, title, hint, isOn, change) {
   const box = h('input', { type: 'checkbox', role: 'switch', checked: isOn, onchange: async () => {
     const wanted = box.checked;
@@ -29,7 +35,13 @@ export function switchRow(symbol, title, hint, isOn, change) {
   return h('li', {}, h('label', 'entry', icon(symbol), words(title, hint), box));
 }
 
-/** @param {string} symbol @param {string} title @param {[string, string][]} options @param {string} current @param {(value: string) => unknown} change */
+/**
+ * @param {string} symbol
+ * @param {string} title
+ * @param {[string, string][]} options
+ * @param {string} current
+ * @param {(value: string) => unknown} change
+ */
 export function choiceRow(symbol, title, options, current, change) {
   const select = h('select', { onchange: () => change(select.value) },
     options.map(([value, label]) => h('option', { value, selected: value === current }, label)));

@@ -12,7 +12,10 @@ import { actionRow, choiceRow, section, switchRow } from './rows.js';
 
 const days = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
-/** 5 January 1970 was a Monday. @param {string} day */
+/**
+ * 5 January 1970 was a Monday.
+ * @param {string} day
+ */
 const dayName = (day) => date((4 + days.indexOf(day)) * 86400, { weekday: 'long', timeZone: 'UTC' });
 
 /** @param {{day?: string, time?: string}} reminder */
@@ -68,7 +71,12 @@ export function settingsScreen(redrawShell) {
     await draw();
     /** @type {HTMLElement | undefined} */ (body.querySelectorAll('button, select')[place])?.focus();
   };
-  /** @param {string} symbol @param {string} label @param {string} hint @param {'locksWhenHidden' | 'keepsRecents' | 'reportsWrongPINs'} name */
+  /**
+   * @param {string} symbol
+   * @param {string} label
+   * @param {string} hint
+   * @param {'locksWhenHidden' | 'keepsRecents' | 'reportsWrongPINs'} name
+   */
   const flag = (symbol, label, hint, name) => switchRow(symbol, label, hint, visit.settings[name], (isOn) => changeSettings({ [name]: isOn }));
 
   async function draw() {

@@ -7,7 +7,12 @@ import { Saver } from '../core/saver.js';
 import { t } from '../core/words.js';
 import { loadImage, zoomFrame } from './zoom.js';
 
-/** The paged reader, for a PDF, a comic or a folder of pictures. @param {Card} card @param {AbortSignal} signal @returns {Promise<View>} */
+/**
+ * The paged reader, for a PDF, a comic or a folder of pictures.
+ * @param {Card} card
+ * @param {AbortSignal} signal
+ * @returns {Promise<View>}
+ */
 export async function bookView({ id }, signal) {
   /** @type {{pages: number, page: number, bookmarks: number[], isFinished: boolean}} */
   const { pages, ...reading } = await withPasswords(() => call('book', { id }, { signal }));

@@ -3,7 +3,10 @@ import { button, h, own } from '../core/dom.js';
 import { working } from '../core/forms.js';
 import { dateAndTime, duration, number, size, t } from '../core/words.js';
 
-/** A list of names and values, without the empty ones. @param {[string, Child][]} pairs */
+/**
+ * A list of names and values, without the empty ones.
+ * @param {[string, Child][]} pairs
+ */
 export const facts = (pairs) => h('dl', 'facts', pairs.map(([name, value]) =>
   value && [h('dt', {}, name), h('dd', {}, typeof value === 'string' ? own(value) : value)]));
 

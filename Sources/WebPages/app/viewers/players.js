@@ -6,7 +6,9 @@ import { t } from '../core/words.js';
 
 /**
  * A player that knows its length, and lets go of its file when `signal` aborts.
- * @param {'audio' | 'video'} tag @param {Card} card @param {AbortSignal} signal
+ * @param {'audio' | 'video'} tag
+ * @param {Card} card
+ * @param {AbortSignal} signal
  */
 export async function player(tag, card, signal) {
   const element = h(tag, { controls: true, preload: 'metadata', disableRemotePlayback: true, 'aria-label': card.name });

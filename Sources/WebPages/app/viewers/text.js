@@ -6,7 +6,12 @@ import { dateAndTime, t } from '../core/words.js';
 import { attachmentList } from '../journal/attachments.js';
 import { editNote } from '../journal/editor.js';
 
-/** A view that scrolls. @param {string} classes @param {Child[]} children @returns {View} */
+/**
+ * A view that scrolls.
+ * @param {string} classes
+ * @param {Child[]} children
+ * @returns {View}
+ */
 export function paper(classes, ...children) {
   const element = h('div', { class: `paper scrolls ${classes}`, tabIndex: 0 }, children);
   return { element, focused: element };

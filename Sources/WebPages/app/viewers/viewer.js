@@ -38,7 +38,8 @@ async function viewOf(card, signal) {
 
 /**
  * Shows an item over the whole window, and its neighbours by the arrows.
- * @param {Sequence} sequence @param {number} start
+ * @param {Sequence} sequence
+ * @param {number} start
  * @returns {Promise<number>} The place at which it was closed.
  */
 export async function openViewer(sequence, start) {
@@ -65,7 +66,10 @@ export async function openViewer(sequence, start) {
     return drawInfo();
   }
 
-  /** Runs an action on the item, which may rename or remove it. @param {() => unknown} action */
+  /**
+   * Runs an action on the item, which may rename or remove it.
+   * @param {() => unknown} action
+   */
   async function act(action) {
     await action();
     if (dialog.open && await refreshCard()) await drawInfo();

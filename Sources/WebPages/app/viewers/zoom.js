@@ -5,7 +5,11 @@ import { t } from '../core/words.js';
 
 const closest = 8;
 
-/** A picture that is ready to be drawn. @param {string} address @param {string} label */
+/**
+ * A picture that is ready to be drawn.
+ * @param {string} address
+ * @param {string} label
+ */
 export async function loadImage(address, label) {
   const image = h('img', { src: address, alt: label, draggable: false });
   try {
@@ -32,7 +36,11 @@ export function zoomFrame(onZoom) {
     frame.classList.toggle('close', scale > 1);
   }
 
-  /** Keeps what is under the pointer, or else in the middle, where it is. @param {number} wanted @param {MouseEvent} [pointer] */
+  /**
+   * Keeps what is under the pointer, or else in the middle, where it is.
+   * @param {number} wanted
+   * @param {MouseEvent} [pointer]
+   */
   function zoomTo(wanted, pointer) {
     const [outer, before] = [frame.getBoundingClientRect(), image.getBoundingClientRect()];
     const [x, y] = pointer ? [pointer.clientX, pointer.clientY] : [outer.x + outer.width / 2, outer.y + outer.height / 2];
