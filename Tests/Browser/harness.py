@@ -105,6 +105,8 @@ class Browser:
             "--headless", "--no-sandbox", "--disable-gpu", "--lang=en-US", "--mute-audio",
             "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream",
             "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost",
+            # A mouse, which a headless browser does not report.
+            "--blink-settings=primaryHoverType=2,availableHoverTypes=2",
             f"--user-data-dir={self.profile}/profile", *flags,
         ]:  # fmt: skip
             options.add_argument(flag)

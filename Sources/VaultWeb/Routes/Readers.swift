@@ -38,7 +38,9 @@ extension Route {
     Route("text") { call in
       let (media, item, job) = (try call.media, try call.item(), call.job)
       var text: [UInt8] = []
-      if try media.kind(of: item) == .json { text = (try? media.indentedJSON(of: item, job: job)) ?? [] }
+      if try media.kind(of: item) == .json {
+        text = (try? media.indentedJSON(of: item, job: job)) ?? []
+      }
       let isWhole =
         try !text.isEmpty
         || call.visit.withPassword(of: item) {
@@ -58,7 +60,9 @@ extension Route {
     },
     Route("waveform") { try $0.media.waveform(of: $0.item(), job: $0.job) },
     Route("archive") { call in
-      let entries = try call.media.entries(of: call.item(), job: call.job).filter { !$0.isMacOSResidue }
+      let entries = try call.media.entries(of: call.item(), job: call.job).filter {
+        !$0.isMacOSResidue
+      }
       let page = entries.dropFirst(try call.fields.number("start")).prefix(5 * rowsPerPage)
       return ["count": entries.count, "entries": Array(page)] as JSON
     },
@@ -74,8 +78,12 @@ extension Route {
       filter.sender = try call.fields.optional("sender") ?? ""
       filter.subject = try call.fields.optional("subject") ?? ""
       filter.needsAttachments = try call.fields.flag("needsAttachments")
-      let (since, until): (Int?, Int?) = (try call.fields.optional("since"), try call.fields.optional("until"))
-      guard since ?? .min <= until ?? .max else { return ["messages": [JSON](), "count": 0] as JSON }
+      let (since, until): (Int?, Int?) = (
+        try call.fields.optional("since"), try call.fields.optional("until")
+      )
+      guard since ?? .min <= until ?? .max else {
+        return ["messages": [JSON](), "count": 0] as JSON
+      }
       filter.dates = (since ?? .min)...(until ?? .max)
       let wanted = Range(start: try call.fields.number("start"), count: rowsPerPage)
       var (messages, count): ([JSON], Int) = ([], 0)
@@ -98,7 +106,7 @@ extension Route {
       let saved = try call.media.saveAttachments(
         [call.fields.number("attachment")], ofMessage: call.fields.number("number"), in: item,
         to: item.path.parent, job: call.job)
-      return try call.vault.cards(of: saved.items)
+      return try call.made((saved.items, saved.report.skipped))
     },
     // In two steps, since a failure in a download's own request would not reach the page.
     action("strip/prepare") { call in

@@ -28,9 +28,13 @@ extension Route {
     Route("image/convert") { call in
       let fields = call.fields
       var changes = PictureChanges()
-      (changes.format, changes.rotation) = (try fields.choice("format"), try fields.number("rotation"))
+      (changes.format, changes.rotation) = (
+        try fields.choice("format"), try fields.number("rotation")
+      )
       (changes.quality, changes.dpi) = (try fields.optional("quality"), try fields.optional("dpi"))
-      (changes.width, changes.height) = (try fields.optional("width"), try fields.optional("height"))
+      (changes.width, changes.height) = (
+        try fields.optional("width"), try fields.optional("height")
+      )
       changes.stripsMetadata = try fields.flag("strips")
       return try call.made(call.media.convert(call.items(), changes, job: call.job))
     },
@@ -67,7 +71,9 @@ extension Route {
     },
   ]
 
-  private static func tool(_ name: String, _ make: @escaping @Sendable (Call, Media) throws -> [Item])
+  private static func tool(
+    _ name: String, _ make: @escaping @Sendable (Call, Media) throws -> [Item]
+  )
     -> Route
   {
     Route(name) { try $0.made((make($0, $0.media), [])) }
@@ -75,7 +81,7 @@ extension Route {
 }
 
 extension Call {
-  fileprivate func made(_ result: (items: [Item], skipped: [Skipped])) throws -> JSON {
+  func made(_ result: (items: [Item], skipped: [Skipped])) throws -> JSON {
     ["items": try vault.cards(of: result.items), "skipped": result.skipped.summary]
   }
 
@@ -89,7 +95,8 @@ extension Call {
 
   fileprivate func page(_ fields: Fields) throws -> ScanPage {
     ScanPage(
-      try photo(fields), outline: try fields.optional("corners").map(Outline.init(corners:)) ?? .whole,
+      try photo(fields),
+      outline: try fields.optional("corners").map(Outline.init(corners:)) ?? .whole,
       filter: try fields.choice("filter") ?? .original, rotation: try fields.number("rotation"))
   }
 }

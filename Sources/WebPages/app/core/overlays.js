@@ -90,4 +90,4 @@ export async function showSkipped(skipped) {
 }
 
 /** @param {string} symbol @param {Child[]} children */
-export const notice = (symbol, ...children) => h('p', `notice ${symbol}`, icon(symbol), h('span', {}, children));
+export const notice = (symbol, ...children) => h('p', { class: 'notice', 'data-symbol': symbol }, icon(symbol), h('span', {}, children));

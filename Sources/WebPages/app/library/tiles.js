@@ -5,7 +5,7 @@ import { date, size, t } from '../core/words.js';
 
 /** A browser has six connections to a host, and the page's other requests need some. */
 const mostAtOnce = 3;
-/** @type {[HTMLImageElement, string][]} */
+/** @type {HTMLImageElement[]} */
 const waiting = [];
 /** @type {Set<string>} */
 const hopeless = new Set();
@@ -13,7 +13,8 @@ let running = 0;
 
 function loadNext() {
   while (running < mostAtOnce && waiting.length > 0) {
-    const [[image, id]] = waiting.splice(0, 1);
+    const [image] = waiting.splice(0, 1);
+    const { id = '' } = image.dataset;
     if (!image.isConnected) continue;
     running += 1;
     const finish = (/** @type {Event | string} */ event) => {
@@ -25,6 +26,15 @@ function loadNext() {
     Object.assign(image, { onload: finish, onerror: finish, src: content('thumbnail', id) });
   }
 }
+
+const arrivals = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (!isIntersecting) continue;
+    arrivals.unobserve(target);
+    waiting.push(/** @type {HTMLImageElement} */ (target));
+  }
+  loadNext();
+}, /** @type {IntersectionObserverInit} */ ({ scrollMargin: '300px' }));
 
 /**
  * The kinds that the library filters by, with their names.
@@ -48,8 +58,8 @@ export const symbolOf = (card) => (isComic(card) ? 'book' : card.kind);
  */
 export function thumbnail(card) {
   const hasPicture = (['picture', 'video', 'pdf'].includes(card.kind) || isComic(card)) && !hopeless.has(card.id);
-  const image = hasPicture && h('img', { alt: '', draggable: false });
-  if (image && waiting.push([image, card.id]) === 1) queueMicrotask(loadNext);
+  const image = hasPicture && h('img', { alt: '', draggable: false, 'data-id': card.id });
+  if (image) arrivals.observe(image);
   return h('div', { class: 'thumbnail', 'data-kind': card.kind }, icon(symbolOf(card)), image);
 }
 

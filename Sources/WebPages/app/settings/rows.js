@@ -8,11 +8,11 @@ export const section = (title, ...rows) => h('section', 'group', h('h2', {}, tit
 const words = (title, hint) => h('div', 'words wraps', title, hint && h('small', {}, hint));
 
 /** @param {string} symbol @param {Child} title @param {string} hint @param {Child} [control] */
-export const row = (symbol, title, hint, control) => h('li', symbol, icon(symbol), words(title, hint), control);
+export const row = (symbol, title, hint, control) => h('li', { 'data-symbol': symbol }, icon(symbol), words(title, hint), control);
 
 /** @param {string} symbol @param {string} title @param {string} hint @param {() => unknown} onclick */
 export const actionRow = (symbol, title, hint, onclick) =>
-  h('li', symbol, h('button', { type: 'button', class: 'entry', onclick }, icon(symbol), words(title, hint), icon('next')));
+  h('li', {}, h('button', { type: 'button', class: 'entry', onclick }, icon(symbol), words(title, hint), icon('next')));
 
 /**
  * It goes back if `change` fails or gives false.
