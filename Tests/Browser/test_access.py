@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from harness import ENTER, PROJECT, TAB, AppTest
+from browser import ENTER, PROJECT, TAB, AppTest
 
 PAGES = PROJECT / "Sources/WebPages"
 

@@ -1,6 +1,6 @@
 """Getting in: the first run, PINs, the decoy, duress, a security key and the disguise."""
 
-from harness import DECOY, DURESS, ENTER, NEW, PARTNER, REAL, WRONG, AppTest
+from browser import DECOY, DURESS, ENTER, NEW, PARTNER, REAL, WRONG, AppTest
 
 
 class GateTest(AppTest):

@@ -4,7 +4,7 @@ import hashlib
 import zipfile
 from email.message import EmailMessage
 
-from harness import DECOY, DELETE, ENTER, REAL, RIGHT, AppTest, eventually
+from browser import DECOY, DELETE, ENTER, REAL, RIGHT, AppTest, eventually
 
 
 class LibraryTest(AppTest):

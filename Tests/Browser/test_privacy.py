@@ -3,7 +3,7 @@
 import re
 import socket
 
-from harness import DECOY, DURESS, ESCAPE, REAL, AppTest, Browser, Home, eventually
+from browser import DECOY, DURESS, ESCAPE, REAL, AppTest, Browser, Home, eventually
 
 MARKER = "zq7marker"
 
@@ -101,7 +101,7 @@ class PrivacyTest(AppTest):
         self.assertRaises(BlockingIOError, listener.accept)
 
     def test_the_decoy_looks_the_same_whatever_its_twin_does(self):
-        page = Browser(self.home)
+        page = Browser(self.home.root)
         self.addCleanup(page.driver.quit)
 
         def screens(home, pin):

@@ -7,8 +7,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
+from browser import DECOY, PROJECT, REAL, WRONG, AppTest
 from client import Client
-from harness import DECOY, PROJECT, REAL, WRONG, AppTest
 
 
 class ServerTest(AppTest):

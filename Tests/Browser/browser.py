@@ -44,8 +44,8 @@ def eventually(condition, what, seconds=40):
 class Home:
     """A home folder of its own, with the command line."""
 
-    def __init__(self, parent=None):
-        self.root = Path(tempfile.mkdtemp(prefix="mvault-test-", dir=parent))
+    def __init__(self):
+        self.root = Path(tempfile.mkdtemp(prefix="mvault-test-"))
         (self.root / "run").mkdir(mode=0o700)
         self.variables = {
             "HOME": str(self.root),
@@ -97,8 +97,8 @@ class Home:
 
 
 class Browser:
-    def __init__(self, home, *flags):
-        self.profile, self.downloads = home.root / "browser", home.root / "Downloads"
+    def __init__(self, folder, *flags):
+        self.profile, self.downloads = folder / "browser", folder / "Downloads"
         options = webdriver.ChromeOptions()
         options.binary_location = shutil.which("chromium")
         for flag in [
@@ -111,7 +111,7 @@ class Browser:
         ]:  # fmt: skip
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-        variables = {**home.variables, "HOME": str(self.profile), "PATH": os.environ["PATH"]}
+        variables = {"HOME": str(self.profile), "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "TZ": "UTC"}
         self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver"), env=variables), options=options)
         self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(self.downloads))
         self.resize(1200, 800)
@@ -183,7 +183,7 @@ class AppTest(unittest.TestCase):
         self.addCleanup(self.home.remove)
 
     def launch(self, *flags, secrets=()):
-        self.page = Browser(self.home, *flags)
+        self.page = Browser(self.home.root, *flags)
         self.addCleanup(self.page.driver.quit)
         self.page.driver.get(self.home.json("ui", "--no-browser", secrets=secrets)["url"])
         return self.page
