@@ -26,20 +26,21 @@ final class Window {
     {"credentials_enable_service": false, "translate": {"enabled": false},
      "browser": {"enable_spellchecking": false}, "download": {"prompt_for_download": true}}
     """
-  private static let firefoxPreferences = [
-    "browser.aboutwelcome.enabled", "browser.cache.disk.enable", "browser.formfill.enable",
-    "browser.download.useDownloadDir", "browser.preonboarding.enabled",
-    "browser.shell.checkDefaultBrowser", "browser.translations.enable",
-    "browser.safebrowsing.downloads.enabled", "datareporting.healthreport.uploadEnabled",
-    "datareporting.policy.dataSubmissionEnabled", "media.hardwaremediakeys.enabled",
-    "network.captive-portal-service.enabled", "network.connectivity-service.enabled",
-    "places.history.enabled", "signon.rememberSignons",
-  ].map { "user_pref(\"\($0)\", false);\n" }.joined() + """
-    user_pref("browser.startup.homepage_override.mstone", "ignore");
-    user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true);
-    user_pref("browser.tabs.inTitlebar", 0);
+  private static let firefoxPreferences =
+    [
+      "browser.aboutwelcome.enabled", "browser.cache.disk.enable", "browser.formfill.enable",
+      "browser.download.useDownloadDir", "browser.preonboarding.enabled",
+      "browser.shell.checkDefaultBrowser", "browser.translations.enable",
+      "browser.safebrowsing.downloads.enabled", "datareporting.healthreport.uploadEnabled",
+      "datareporting.policy.dataSubmissionEnabled", "media.hardwaremediakeys.enabled",
+      "network.captive-portal-service.enabled", "network.connectivity-service.enabled",
+      "places.history.enabled", "signon.rememberSignons",
+    ].map { "user_pref(\"\($0)\", false);\n" }.joined() + """
+      user_pref("browser.startup.homepage_override.mstone", "ignore");
+      user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true);
+      user_pref("browser.tabs.inTitlebar", 0);
 
-    """
+      """
   /// Firefox has no mode without its bars. Prompts hang from the address bar, so that is only flat.
   private static let firefoxStyle = """
     #TabsToolbar, #PersonalToolbar { visibility: collapse !important; }
@@ -47,7 +48,7 @@ final class Window {
     #urlbar { display: none !important; }
     """
 
-  private let keeper: Program
+  private let keeper: ChildProcess
   private let lifeline: File
 
   /// Nil without a display, a browser that is known here, or a folder in memory.
@@ -63,28 +64,34 @@ final class Window {
       try folder.appending(name).open(.createNew).write(Array(text.utf8))
     }
     // The address holds the secret, so the browser's arguments only name a private file.
-    try write("start.html", "<title>\u{200E}</title><meta http-equiv=refresh content='0;url=\(address)'>")
+    try write(
+      "start.html", "<title>\u{200E}</title><meta http-equiv=refresh content='0;url=\(address)'>")
     let path = String(decoding: folder.bytes, as: UTF8.self)
     var command = [browser]
     if Self.firefoxes.contains(browser) {
       try write("profile/user.js", Self.firefoxPreferences)
       try write("profile/chrome/userChrome.css", Self.firefoxStyle)
-      command += ["--no-remote", "--name", "mvault", "--profile", "\(path)/profile", "\(path)/start.html"]
+      command += [
+        "--no-remote", "--name", "mvault", "--profile", "\(path)/profile", "\(path)/start.html",
+      ]
     } else {
       try write("profile/Default/Preferences", Self.chromiumPreferences)
-      command += Self.chromiumOptions + ["--user-data-dir=\(path)/profile", "--app=file://\(path)/start.html"]
+      command +=
+        Self.chromiumOptions + [
+          "--user-data-dir=\(path)/profile", "--app=file://\(path)/start.html",
+        ]
       // Chromium does not start as root otherwise.
       if Host.userID == 0 { command.append("--no-sandbox") }
     }
     let (pipe, nowhere) = (try File.pipe(), try FilePath("/dev/null").open(.readWrite))
     lifeline = pipe.writer
-    keeper = try Program(
-      (["sh", "-c", Self.keeper, path] + command).map { Array($0.utf8) },
+    keeper = try ChildProcess(
+      command: (["sh", "-c", Self.keeper, path] + command).map { Array($0.utf8) },
       streams: [pipe.reader, nowhere, nowhere],
       variables: ["XDG_CACHE_HOME": folder.bytes, "TMPDIR": folder.bytes])
   }
 
-  var isOpen: Bool { keeper.succeeded == nil }
+  var isOpen: Bool { !keeper.hasEnded }
 
   private static func isInstalled(_ program: String) -> Bool {
     (Host.variable("PATH") ?? []).split(separator: UInt8(ascii: ":")).contains {
