@@ -97,11 +97,14 @@ extension Media {
   }
 
   /// Runs a program on `input`, which is "@1", and returns its standard output.
-  func run(_ name: RunProgram.Name, _ arguments: String, on input: File, job: Job) throws -> File {
+  func run(
+    _ name: RunProgram.Name, _ arguments: String, on input: File, extraTime: Duration = .zero,
+    job: Job
+  ) throws -> File {
     let (output, words) = (try File.inMemory(), arguments.split(whereSeparator: \.isWhitespace))
     let conversation = try Conversation(
       RunProgram(name, words.map(String.init)),
-      terms: .init(files: [output, input], team: Team()),
+      terms: .init(files: [output, input], extraTime: extraTime, team: Team()),
       media: self, job: job)
     guard try conversation.waitForProgram(), try output.status().size > 0 else {
       throw MediaError.unreadable("\(name) cannot decode it")

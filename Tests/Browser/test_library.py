@@ -66,6 +66,8 @@ class LibraryTest(AppTest):
         self.assertEqual([path.exists() for path in [photo, other, *thumbnails]], [False, True, False, True])
         self.assertEqual(recents.read_text(), f"<xbel>{entries[1]}</xbel>")
         self.assertEqual(self.home.mvault("cat", "my photo.txt").stdout, b"mine")
+        self.home.mvault("add", "--move", "other.txt")
+        self.assertEqual((thumbnails[1].exists(), recents.read_text()), (False, "<xbel></xbel>"))
 
     def test_viewers_show_seek_resume_and_unpack(self):
         picture = self.picture("1.png")
@@ -111,6 +113,11 @@ class LibraryTest(AppTest):
         page.see("3 of 5")
         page.click("Bookmarks", "Page 2")
         page.see("2 of 5")
+
+    def test_a_film_that_the_browser_cannot_play_gets_a_copy(self):
+        page = self.open_vault(self.film("old.avi", "testsrc=size=161x121:rate=2:duration=2", "-c:v", "mjpeg"))
+        page.click("old.avi", "Make a playable copy", "Open")
+        self.assertEqual(page.find("video").get_property("duration"), 2)
 
     def test_a_lock_loses_neither_a_draft_nor_a_recording(self):
         page = self.open_vault(self.picture("view.png"))

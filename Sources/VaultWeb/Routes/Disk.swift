@@ -16,7 +16,9 @@ extension Route {
       let showsHidden = try call.fields.flag("showsHidden")
       let names = try folder.open(.folder).names().filter { showsHidden || $0.first != 0x2E }
       let entries = Book.naturallySorted(names, by: { $0 }).prefix(listLimit).compactMap { name in
-        (try? folder.appending(name).status(followingLink: true)).map { (folder.appending(name), $0) }
+        (try? folder.appending(name).status(followingLink: true)).map {
+          (folder.appending(name), $0)
+        }
       }
       let ordered = entries.filter { $0.1.kind == .folder } + entries.filter { $0.1.kind == .file }
       return [
@@ -29,7 +31,10 @@ extension Route {
     },
     Route("disk/move") { call in
       let sources = try call.fields.value("places", as: [String].self).map(FilePath.init(place:))
-      return try call.vault.moveIn(sources, to: call.folder(), job: call.job).summary
+      let (vault, options) = (try call.vault, ImportOptions(folder: try call.folder(), move: true))
+      return try vault.erasingTraces(of: sources, job: call.job) {
+        try vault.add(sources, options: options, job: call.job)
+      }.summary
     },
     Route("disk/export") { call in
       let (media, job, strips) = (try call.media, call.job, try call.fields.flag("strips"))
@@ -49,7 +54,8 @@ extension Route {
       let backup = try AgeReader(file: file, job: job)
       let secret = try call.secret(0)
       try backup.open(
-        with: backup.needsPassphrase ? .passphrase(secret) : .identities(AgeIdentity.all(in: secret)))
+        with: backup.needsPassphrase
+          ? .passphrase(secret) : .identities(AgeIdentity.all(in: secret)))
       return try call.vault.restore(from: backup, size: file.status().size, job: job).summary
     },
   ]

@@ -39,6 +39,7 @@ extension Route {
       return try call.made(call.media.convert(call.items(), changes, job: call.job))
     },
     Route("image/strip") { try $0.made($0.media.strip($0.items(), job: $0.job)) },
+    tool("playable") { call, media in [try media.playableCopy(of: call.item(), job: call.job)] },
     Route("scan/find") { call in
       let photo = call.tail.isEmpty ? try call.photo(call.fields) : .bytes(Array(call.tail))
       return ["corners": try call.media.findPage(in: photo, job: call.job)?.corners] as JSON

@@ -36,7 +36,7 @@ extension Command {
     let sources = try context.operands.map(context.filePath)
     let vault = try context.vault()
     context.showLabel(of: vault)
-    let report = try context.withProgress("Adding") { job in
+    func add(_ job: Job) throws -> ImportReport {
       guard let named else { return try vault.add(sources, options: options, job: job) }
       if isStream {
         context.console.resumeEcho()
@@ -45,6 +45,10 @@ extension Command {
       }
       options.folder = named.parent
       return try vault.add([(sources[0], named.name)], options: options, job: job)
+    }
+    let report = try context.withProgress("Adding") { job in
+      guard options.move, !isStream else { return try add(job) }
+      return try vault.erasingTraces(of: sources, job: job) { try add(job) }
     }
     try context.show(report, verb: "Added")
   }

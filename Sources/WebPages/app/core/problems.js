@@ -48,6 +48,7 @@ export function explain({ code = '', problem = '', hint = '', wait = 0, name = '
     'wrong-passphrase': () => t('That does not open the backup. Check the passphrase.'),
     missing: () => t('This needs the package {name}. Install it, then try again.', { name }),
     unreadable: () => t('Its content cannot be read. The file is unchanged, and you can still download it.'),
+    unplayable: () => t('This browser cannot play its format.'),
     full: () => t('The disk is full. Free some space, then try again.'),
     'read-only': () => t('The store cannot be written, so it is open read-only.'),
     damaged: () => t('This file is damaged. Restore it from a backup.'),

@@ -1,8 +1,7 @@
 import { call, content } from '../core/api.js';
 import { h } from '../core/dom.js';
 import { svg } from '../core/icons.js';
-import { refusal } from '../core/problems.js';
-import { t } from '../core/words.js';
+import { Problem } from '../core/problems.js';
 
 /**
  * A player that knows its length, and lets go of its file when `signal` aborts.
@@ -19,7 +18,7 @@ export async function player(tag, card, signal) {
     element.removeAttribute('src');
     element.load();
   });
-  const unplayable = () => refusal(t('This browser cannot play its format. A player can, from a mounted folder or a download.'));
+  const unplayable = () => new Problem({ code: 'unplayable' });
   /** @param {string} name */
   const event = (name) => new Promise((resolve, reject) => {
     element.addEventListener(name, resolve, { once: true });

@@ -1,11 +1,13 @@
 import { call, visit } from '../core/api.js';
 import { arrowStep, button, emptyState, fill, h, iconButton, isForControl, own } from '../core/dom.js';
+import { working } from '../core/forms.js';
 import { showDialog, showMenu } from '../core/overlays.js';
 import { codeOf, describe } from '../core/problems.js';
 import { t } from '../core/words.js';
 import { download, favourite, menuFor } from '../library/actions.js';
 import { noteChange } from '../library/changes.js';
 import { isComic, nameOf, symbolOf } from '../library/tiles.js';
+import { announce } from '../library/tools.js';
 import { archiveView } from './archive.js';
 import { bookView } from './book.js';
 import { infoPanel } from './info.js';
@@ -20,9 +22,9 @@ const views = {
   mail: mailView, table: tableView, json: textView, text: textView, note: noteView,
 };
 
-/** @param {Card} card @param {string} reason @returns {View} */
-const noView = (card, reason) => ({
-  element: emptyState(symbolOf(card), t('This cannot be shown here'), reason,
+/** @param {Card} card @param {string} reason @param {Child} [remedy] @returns {View} */
+const noView = (card, reason, remedy) => ({
+  element: emptyState(symbolOf(card), t('This cannot be shown here'), reason, remedy,
     !['folder', 'link'].includes(card.kind) && button(t('Download'), () => download(card, false), '', 'download')),
 });
 
@@ -32,7 +34,8 @@ async function viewOf(card, signal) {
   try {
     return await make?.(card, signal) ?? noView(card, t('There is no viewer for this kind of file.'));
   } catch (error) {
-    return noView(card, describe(error));
+    const convert = async () => announce(await working(t('Converting…'), (caller) => caller('playable', { id: card.id })));
+    return noView(card, describe(error), codeOf(error) === 'unplayable' && button(t('Make a playable copy'), convert, 'primary', 'tools'));
   }
 }
 
