@@ -1,7 +1,7 @@
 """Adding, reading and unlocking, through the command line."""
 
 from harness import GIB, MIB, PIN, Contestant, Home, drop_caches, large_file, medians, peer
-from harness import PROJECT, photo_sized_files, race, report, row, shell, small_files
+from harness import PROJECT, photo_sized_files, race, report, row, shell, small_files, warm
 
 
 def age_commands(home: Home) -> tuple[str, str]:
@@ -39,37 +39,56 @@ def bench_photos() -> None:
         row("Disk for them, `--single`, past 32 MiB", f"{extra:+.1%}", "the plain files", "", f"+2%, {verdict}")
 
 
+def restic_command() -> str:
+    return f"RESTIC_PASSWORD=x {peer('restic')} -q -r repo"
+
+
 def bench_small() -> None:
     source = small_files()
     with Home() as home:
         encrypt, _ = age_commands(home)
-        restic = f"RESTIC_PASSWORD=x {peer('restic')} -q -r repo"
+        restic = restic_command()
         rclone = f"{peer('rclone')} --crypt-remote crypt --crypt-password $({peer('rclone')} obscure x)"
-        new_repository = f"rm -rf repo .cache; {restic} init"
-        one = "folder-61/file-12345.txt"
         times = medians(
             {
                 "add": home.timed(f"mvault add {source}", home.new_vault),
-                "restic": home.timed(f"{restic} backup {source}; sync -f repo", new_repository),
+                "restic": home.timed(f"{restic} backup {source}; sync -f repo", f"rm -rf repo .cache; {restic} init"),
                 # Opening the repository is restic's KDF and little else.
+                "kdf": home.timed(f"{restic} --no-lock cat config"),
+                "rclone": home.timed(f"{rclone} copy {source} :crypt:; sync -f crypt", "rm -rf crypt"),
+                # rclone drops what it has read from the page cache.
+                "tar": home.timed(f"tar -C {source} -c . | {encrypt} -o out; sync out", lambda: (home.run("rm -f out"), warm(source))),
+            }
+        )
+    work = "Add 20,000 small files"
+    report(work, times["add"], "restic", times["restic"], 5)
+    report(work, times["add"], "restic less its KDF", times["restic"] - times["kdf"], None)
+    report(work, times["add"], "rclone", times["rclone"], 5)
+    report(work, times["add"], "tar and age", times["tar"], 1)
+
+
+def bench_get() -> None:
+    source, one = small_files(), "folder-61/file-12345.txt"
+    with Home() as home:
+        restic = restic_command()
+        home.new_vault()
+        home.run(f"mvault add {source}; mvault index --quick; {restic} init; {restic} backup {source}")
+        times = medians(
+            {
                 "kdf": home.timed(f"{restic} --no-lock cat config"),
                 "dump": home.timed(f"{restic} --no-lock dump latest {source}/{one}"),
                 "cat": home.timed(f"mvault cat small/{one}"),
-                "rclone": home.timed(f"{rclone} copy {source} :crypt:; sync -f crypt", "rm -rf crypt"),
-                "tar": home.timed(f"tar -C {source} -c . | {encrypt} -o out; sync out", "rm -f out"),
-                "get": home.timed("mvault get small --out got", "rm -rf got"),
-                "cp": home.timed(f"cp -r {source} copy; sync -f copy", "rm -rf copy"),
-            }
+                # The shell's start drops out of restic's difference, so it is taken out of ours too.
+                "shell": home.timed(":"),
+            },
+            rounds=21,
         )
-        work = "Add 20,000 small files"
-        report(work, times["add"], "restic", times["restic"], 5)
-        report(work, times["add"], "restic less its KDF", times["restic"] - times["kdf"], None)
-        report(work, times["add"], "rclone", times["rclone"], 5)
-        report(work, times["add"], "tar and age", times["tar"], 1)
-        report("`get` them", times["get"], "`cp -r`", times["cp"], 1 / 1.2)
-        report("Read one of them", times["cat"], "`restic dump` less its KDF", max(0, times["dump"] - times["kdf"]), 10)
+        report("Read one of 20,000 files", times["cat"] - times["shell"], "`restic dump` less its KDF", max(0, times["dump"] - times["kdf"]), 10)
         listing = "for round in {1..20}; do %s/folder-7; done"
         race("`ls` of 200 files, 20 times", home.timed(listing % "mvault ls small"), {"ls": (home.timed(listing % f"ls {source}"), 0.1)})
+        # Into new folders: ext4 is slow to reuse the inodes of files that were just removed.
+        copy = home.timed(f"cp -r {source} $(mktemp -dp .); sync -f .", "")
+        race("`get` 20,000 small files", home.timed("mvault get small --out $(mktemp -dp .)", ""), {"`cp -r`": (copy, 1 / 1.2)})
 
 
 def bench_read() -> None:

@@ -89,6 +89,11 @@ def photo_sized_files() -> Path:
     return tree("photos", 300, range(1_700_000, 5_000_000), 100, "jpg")
 
 
+def warm(source: Path) -> None:
+    """Brings a file or tree into the page cache."""
+    shell(f"tar -C {source.parent} -c {source.name} | cat >/dev/null")
+
+
 def drop_caches() -> None:
     """Empties the page cache. It needs root."""
     os.sync()

@@ -3,7 +3,7 @@
 import time
 from typing import Callable
 
-from harness import GIB, MIB, PIN, Home, drop_caches, large_file, medians, peer, race, report, row, seconds, small_files, tree
+from harness import GIB, MIB, PIN, Home, drop_caches, large_file, medians, peer, race, report, row, seconds, small_files, tree, warm
 
 
 def memory_row(work: str, home: Home, took: float) -> None:
@@ -25,6 +25,7 @@ def bench_million() -> None:
         for home in (small, large):
             home.new_vault()
         small.run(f"mvault add {few} --as t")
+        warm(many)
         once("Add a million empty files", large, f"mvault add {many} --as t")
         for home in (small, large):
             home.run("head -c 100K /dev/urandom > one; mvault add one; echo | mvault add - --as t/folder-3/needle.txt")
@@ -46,6 +47,7 @@ def bench_shapes() -> None:
     flat = tree("flat", 200_000, range(1, 200), 200_000)
     with Home() as home:
         home.new_vault()
+        warm(flat)
         once("Add 200,000 files in one folder", home, f"mvault add {flat}")
         once("List them", home, "mvault ls -l flat/folder-0 >/dev/null")
         once("`dupes` among them", home, "mvault dupes >/dev/null")

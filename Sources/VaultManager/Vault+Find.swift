@@ -22,7 +22,7 @@ extension Vault {
     return try isReadOnly || examineFiles(job: job, until: .now + patience)
   }
 
-  private func hasUnexaminedFiles(beyond count: Int) throws -> Bool {
+  fileprivate func hasUnexaminedFiles(beyond count: Int) throws -> Bool {
     let query = """
       SELECT 1 FROM shelves CROSS JOIN items ON id >= number << ?1 AND id < (number + 1) << ?1
       WHERE examined = 0 AND NOT EXISTS (SELECT 1 FROM details WHERE item = id) AND kind = 0
@@ -54,9 +54,12 @@ private final class Search {
     if !words.isEmpty { try vault.indexNotes() }
     var results = SortedIDs()
     let ids = try catalog.read(candidates)
-    // Many files are examined fastest together, and a few one by one.
-    if !query.categories.isEmpty, ids.count > 16, !vault.isReadOnly {
-      try vault.examineFiles(job: job)
+    // A file that is examined alone costs as much as 30 that are examined with all the others.
+    if !query.categories.isEmpty, !vault.isReadOnly, try vault.hasUnexaminedFiles(beyond: 0) {
+      let wanted = try catalog.read { try ids.count { try catalog.details(of: $0) == nil } }
+      if wanted > 16, try !vault.hasUnexaminedFiles(beyond: 30 * wanted) {
+        try vault.examineFiles(job: job)
+      }
     }
     for id in ids {
       try job.check()

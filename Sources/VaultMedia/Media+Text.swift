@@ -37,8 +37,27 @@ extension Media {
   package func table(of item: Item, rows: Range<Int> = 0..<Int.max, job: Job = Job()) throws
     -> Table
   {
+    var found: [[String]] = []
+    var table = try forEachRow(of: item, in: rows, job: job) { found.append($0) }
+    table.rows = found.prefix(rows.count).map(table.fitting)
+    return table
+  }
+
+  /// As `table`, without holding the rows. Each has as many cells as it has in the file.
+  @discardableResult
+  package func forEachRow(
+    of item: Item, in rows: Range<Int>, job: Job, _ visit: ([String]) throws -> Void
+  ) throws -> Table {
     try require(.table, .text, of: item, called: "a table")
-    return try ask(ReadTable(rows: rows), .init(content: snapshot(of: item)), job: job)
+    var pending: [UInt8] = []
+    return try ask(ReadTable(rows: rows), .init(content: snapshot(of: item)), job: job) { bytes in
+      pending += bytes
+      guard let end = pending.lastIndex(of: ReadTable.endOfRow) else { return }
+      for row in pending[..<end].split(separator: ReadTable.endOfRow) {
+        try visit(ReadTable.cells(of: row))
+      }
+      pending.removeFirst(end + 1)
+    }
   }
 
   package func indentedJSON(of item: Item, job: Job = Job()) throws -> [UInt8] {

@@ -9,7 +9,7 @@ final class Context {
   let session: Session
   let request: Session.Request
   private var status: Int32 = 0
-  private var hasPrintedJSON = false
+  var hasPrintedJSON = false
 
   private init(arguments: Arguments, console: Console, session: Session, request: Session.Request) {
     (self.arguments, self.console, self.session, self.request) = (

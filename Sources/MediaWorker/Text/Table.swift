@@ -7,14 +7,28 @@ package struct Table: Codable, Equatable, Sendable {
   package var rows: [[String]] = []
   /// The rows below the header in the whole file, without the empty ones.
   package var rowCount = 0
+
+  /// A row with as many cells as the header.
+  package func fitting(_ row: [String]) -> [String] {
+    Array(row.prefix(header.count)) + repeatElement("", count: max(0, header.count - row.count))
+  }
 }
 
+/// The reply has no rows. They are the output, parted by two bytes that UTF-8 never uses.
 package struct ReadTable: WorkerRequest {
+  package static let endOfCell: UInt8 = 0xFF
+  package static let endOfRow: UInt8 = 0xFE
   private static let separators = Array(",;\t|".utf8)
 
   let rows: Range<Int>
 
   package init(rows: Range<Int>) { self.rows = rows }
+
+  package static func cells(of row: ArraySlice<UInt8>) -> [String] {
+    row.split(separator: endOfCell, omittingEmptySubsequences: false).dropLast().map {
+      String(utf8: $0).trimmed
+    }
+  }
 
   package func perform(_ link: Link) throws -> Table {
     var text = Array(Charset.text(of: try link.wholeContent(limit: MediaLimits.textSize)).utf8)[...]
@@ -27,31 +41,33 @@ package struct ReadTable: WorkerRequest {
     // A comma also stands in numbers and prose, so it loses a tie.
     guard let (separator, shape) = shapes.reversed().max(by: { $0.shape.rows < $1.shape.rows })
     else { return Table() }
-    var (table, records) = (Table(), Records(rest: text, separator: separator))
-    while let record = records.next() {
-      let filled = record.filter { !$0.isEmpty }
-      if !table.header.isEmpty {
-        if rows.contains(table.rowCount) { table.rows.append(record) }
-        table.rowCount += 1
-      } else if table.title.count < 10,
-        filled.count == 1 && shape.width > 2 || record.count == 1 && shape.width > 1
-      {
-        table.title.append(record.count == 1 ? record[0] : filled[0])
+    var (table, records, width) = (Table(), Records(text, separator: separator), 0)
+    while records.advance() {
+      if table.header.isEmpty {
+        let cells = Self.cells(of: records.row[...])
+        let filled = cells.filter { !$0.isEmpty }
+        if table.title.count < 10,
+          filled.count == 1 && shape.width > 2 || cells.count == 1 && shape.width > 1
+        {
+          table.title += filled
+          continue
+        }
+        table.header = cells
       } else {
-        table.header = record
+        if rows.contains(table.rowCount) { try link.write(records.row + [Self.endOfRow]) }
+        table.rowCount += 1
       }
+      width = max(width, records.usedWidth)
     }
-    let used = ([table.header] + table.rows).map { ($0.lastIndex { !$0.isEmpty } ?? 0) + 1 }
-    let width = table.header.isEmpty ? 0 : used.max() ?? 0
-    func fit(_ row: [String]) -> [String] { (0..<width).map { $0 < row.count ? row[$0] : "" } }
-    (table.header, table.rows) = (fit(table.header), table.rows.map(fit))
+    table.header = (0..<width).map { $0 < table.header.count ? table.header[$0] : "" }
     return table
   }
 
   /// The most usual number of cells in the first rows, if above one, and how many rows have it.
   private static func shape(of text: ArraySlice<UInt8>, separator: UInt8) -> (width: Int, rows: Int)
   {
-    let widths = Records(rest: text.prefix(1 << 18), separator: separator).prefix(100).map(\.count)
+    var (records, widths) = (Records(text.prefix(1 << 18), separator: separator), [Int]())
+    while widths.count < 100, records.advance() { widths.append(records.width) }
     let counts = Dictionary(widths.filter { $0 > 1 }.map { ($0, 1) }, uniquingKeysWith: +)
     guard let best = counts.max(by: { ($0.value, $0.key) < ($1.value, $1.key) }),
       2 * best.value >= widths.count || best.value > 1 && widths.count < 12
@@ -61,36 +77,56 @@ package struct ReadTable: WorkerRequest {
 }
 
 /// The records of RFC 4180 text with LF line ends, without those that are empty.
-private struct Records: Sequence, IteratorProtocol {
-  var rest: ArraySlice<UInt8>
-  let separator: UInt8
+private struct Records {
+  private let text: ArraySlice<UInt8>
+  private let separator: UInt8
+  private var position: Int
+  /// The current record, with `endOfCell` after each cell.
+  private(set) var row: [UInt8] = []
+  private(set) var width = 0
+  /// The cells up to the last that is not blank.
+  private(set) var usedWidth = 0
 
-  mutating func next() -> [String]? {
-    while !rest.isEmpty {
-      let cells = record()
-      if cells.contains(where: { !$0.isEmpty }) { return cells }
-    }
-    return nil
+  init(_ text: ArraySlice<UInt8>, separator: UInt8) {
+    (self.text, self.separator, position) = (text, separator, text.startIndex)
   }
 
-  private mutating func record() -> [String] {
-    let quote = UInt8(ascii: "\"")
-    var (cells, cell, isQuoted) = ([String](), [UInt8](), false)
-    while let byte = rest.popFirst() {
-      if isQuoted {
-        if byte != quote || rest.first == quote { cell.append(byte) } else { isQuoted = false }
-        if byte == quote, isQuoted { rest.removeFirst() }
-      } else if byte == quote, cell.allSatisfy({ $0 == 0x20 }) {
-        (isQuoted, cell) = (true, [])
-      } else if byte == separator {
-        cells.append(String(utf8: cell).trimmed)
-        cell.removeAll(keepingCapacity: true)
-      } else if byte == 0x0A {
-        break
-      } else {
-        cell.append(byte)
-      }
+  mutating func advance() -> Bool {
+    while position < text.endIndex {
+      read()
+      if usedWidth > 0 { return true }
     }
-    return cells + [String(utf8: cell).trimmed]
+    return false
+  }
+
+  private mutating func read() {
+    let quote = UInt8(ascii: "\"")
+    var (cellStart, isQuoted) = (0, false)
+    row.removeAll(keepingCapacity: true)
+    (width, usedWidth) = (1, 0)
+    while position < text.endIndex {
+      let byte = text[position]
+      position += 1
+      if isQuoted, byte == quote {
+        isQuoted = position < text.endIndex && text[position] == quote
+        guard isQuoted else { continue }
+        position += 1
+      } else if !isQuoted {
+        if byte == 0x0A { break }
+        if byte == separator {
+          row.append(ReadTable.endOfCell)
+          (cellStart, width) = (row.count, width + 1)
+          continue
+        }
+        if byte == quote, usedWidth < width {
+          row.removeLast(row.count - cellStart)
+          isQuoted = true
+          continue
+        }
+      }
+      row.append(byte)
+      if byte > 0x20 { usedWidth = width }
+    }
+    row.append(ReadTable.endOfCell)
   }
 }

@@ -34,8 +34,7 @@ extension Command {
         try context.checkCanWritePicture()
         try context.console.write(media.picture(item, side: side, job: job).bytes)
       case .table:
-        let table = try media.table(of: item, job: job)
-        try context.output(table, lines: table.lines)
+        try context.printTable(media, item)
       case .json where !context.wantsJSON:
         do {
           try context.write(text: media.indentedJSON(of: item, job: job))
@@ -70,16 +69,39 @@ extension Context {
   }
 }
 
-extension Table {
-  fileprivate var lines: [String] {
-    let cells = ([header] + rows).map { $0.map(\.utf8.printable) }
-    let widths = header.indices.map { column in
-      min(60, cells.lazy.map { $0.dropFirst(column).first?.count ?? 0 }.max() ?? 0)
+extension Context {
+  /// The first rows set the widths of the columns, so that the rest can stream.
+  fileprivate func printTable(_ media: Media, _ item: Item) throws {
+    let table = try media.table(of: item, rows: 0..<1000, job: job)
+    func forEachRow(_ visit: ([String]) throws -> Void) throws {
+      try table.rows.forEach(visit)
+      guard table.rowCount > table.rows.count else { return }
+      try media.forEachRow(of: item, in: table.rows.count..<Int.max, job: job) {
+        try visit(table.fitting($0))
+      }
     }
-    let lines = cells.map { row in
-      zip(row, widths.dropLast() + [0]).map { $0.padded(to: $1) }.joined(separator: "  ")
+    guard !wantsJSON else {
+      let head: JSON = ["title": table.title, "header": table.header, "rowCount": table.rowCount]
+      try console.write(JSON.bytes(of: head).dropLast() + ",\"rows\":[".utf8)
+      var comma = ""
+      try forEachRow {
+        try console.write(comma.utf8 + JSON.bytes(of: $0))
+        comma = ","
+      }
+      hasPrintedJSON = true
+      return try console.print("]}")
     }
-    let rule = widths.map { String(repeating: "-", count: $0) }.joined(separator: "  ")
-    return title.map(\.utf8.printable) + lines.prefix(1) + [rule] + lines.dropFirst()
+    let widths = table.header.indices.map { column in
+      min(60, ([table.header] + table.rows).lazy.map { $0[column].utf8.printable.count }.max() ?? 0)
+    }
+    let padding = widths.dropLast() + [0]
+    func show(_ row: [String]) throws {
+      try console.print(
+        zip(row, padding).map { $0.utf8.printable.padded(to: $1) }.joined(separator: "  "))
+    }
+    for line in table.title { try console.print(line.utf8.printable) }
+    try show(table.header)
+    try show(widths.map { String(repeating: "-", count: $0) })
+    try forEachRow(show)
   }
 }

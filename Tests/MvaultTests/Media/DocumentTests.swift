@@ -191,6 +191,24 @@ import VaultMedia
     #expect(try box.output("text", "in/padded.txt").hasPrefix("from an old export"))
   }
 
+  @Test func aLongTableStreamsEveryRow() throws {
+    let box = try Sandbox.unlocked()
+    try box.shell(
+      #"{ echo n,word; seq -f '%.0f,"a, b"' 40000; echo last,,wider; } | mvault add - --as long.csv"#
+    )
+    let lines = try box.lines("view", "long.csv")
+    #expect(
+      lines.count == 40003 && lines[2].hasPrefix("1     a, b")
+        && lines[40001].hasPrefix("40000  a, b"))
+    try box.python(
+      """
+      import json, subprocess
+      table = json.loads(subprocess.check_output('mvault view long.csv --json', shell=True))
+      assert table['header'] == ['n', 'word', ''] and table['rowCount'] == 40001
+      assert table['rows'] == [[str(n), 'a, b', ''] for n in range(1, 40001)] + [['last', '', 'wider']]
+      """)
+  }
+
   @Test func aSearchLeavesALargeBacklogToIndexingAndSaysSo() throws {
     let box = try Sandbox.unlocked()
     try box.shell(
