@@ -18,9 +18,10 @@ final class Window {
   private static let chromiumOptions = [
     "--no-first-run", "--no-default-browser-check", "--disable-background-networking",
     "--disable-component-update", "--disable-sync", "--disable-extensions", "--disable-breakpad",
-    "--password-store=basic", "--class=mvault", "--window-size=1200,800", "--no-proxy-server",
+    "--password-store=basic", "--class=mvault", "--window-size=1200,800",
     "--disable-features=Translate,MediaRouter,HardwareMediaKeyHandling",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost",
+    // All but localhost goes to a port where no user can listen, so the browser calls nobody.
+    "--proxy-server=127.0.0.1:1",
   ]
   private static let chromiumPreferences = """
     {"credentials_enable_service": false, "translate": {"enabled": false},
@@ -88,7 +89,9 @@ final class Window {
     keeper = try ChildProcess(
       command: (["sh", "-c", Self.keeper, path] + command).map { Array($0.utf8) },
       streams: [pipe.reader, nowhere, nowhere],
-      variables: ["XDG_CACHE_HOME": folder.bytes, "TMPDIR": folder.bytes])
+      // Crash dumps hold a page's memory, and would otherwise go beside the user's own profile.
+      variables: ["XDG_CACHE_HOME", "TMPDIR", "CHROME_CONFIG_HOME", "BREAKPAD_DUMP_LOCATION"]
+        .reduce(into: ["MOZ_CRASHREPORTER_DISABLE": Array("1".utf8)]) { $0[$1] = folder.bytes })
   }
 
   var isOpen: Bool { !keeper.hasEnded }

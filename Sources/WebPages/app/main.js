@@ -1,6 +1,6 @@
 import { call, launch, visit } from './core/api.js';
 import { applyAppearance } from './core/appearance.js';
-import { coverOnBlur, fetchState, guard, showEnded, watch } from './core/guard.js';
+import { coverOnBlur, fetchState, guard, panicOnEscapeTwice, showEnded, watch } from './core/guard.js';
 import { toast } from './core/overlays.js';
 import { describe } from './core/problems.js';
 import { awaitUnlock } from './gate/lock-screen.js';
@@ -19,6 +19,7 @@ async function start() {
   await applyAppearance(state?.appearance ?? { language: 'auto', theme: 'auto' });
   if (!state) return showEnded();
   coverOnBlur();
+  panicOnEscapeTwice();
   watch();
   const shell = import('./shell.js');
   const invited = launch.ticket && await call('redeem', { ticket: launch.ticket }).catch(() => undefined);

@@ -147,6 +147,16 @@ export function coverOnBlur() {
   root.classList.toggle('covered', !document.hasFocus());
 }
 
+export function panicOnEscapeTwice() {
+  let lastEscape = -Infinity;
+  addEventListener('keydown', (event) => {
+    // To a calculator it means "clear".
+    if (event.repeat || document.querySelector('.calculator')) return;
+    if (event.key === 'Escape' && event.timeStamp - lastEscape < 500) panic();
+    lastEscape = event.key === 'Escape' ? event.timeStamp : -Infinity;
+  }, true);
+}
+
 /** Starts guarding a page that has just been let in. */
 export function guard() {
   agent.addEventListener('locked', onLocked);
@@ -154,13 +164,7 @@ export function guard() {
   document.addEventListener('visibilitychange', lockIfHidden);
   addEventListener('pagehide', () => blank(0));
   addEventListener('pageshow', (event) => event.persisted && restart());
-  let lastEscape = -Infinity;
-  addEventListener('keydown', (event) => {
-    if (event.repeat) return;
-    if (event.key === 'Escape' && event.timeStamp - lastEscape < 500) panic();
-    lastEscape = event.key === 'Escape' ? event.timeStamp : -Infinity;
-    if (event.code === 'KeyL' && event.altKey) lock();
-  }, true);
+  addEventListener('keydown', (event) => event.code === 'KeyL' && event.altKey && lock(), true);
   let lastTouch = 0;
   const touch = (/** @type {Event} */ event) => {
     if (isLeaving || event.timeStamp - lastTouch < Math.min(5000, visit.settings.timeout * 250)) return;

@@ -92,9 +92,9 @@ export function showCalculator(enter) {
   }, face));
   const calculator = h('main', { class: 'calculator', dir: 'ltr', tabIndex: -1 },
     h('div', 'display', above, display), h('div', 'keys', keys));
-  calculator.addEventListener('keydown', (event) => {
-    const isOwnKey = event.target !== calculator && ['Enter', ' '].includes(event.key);
-    if (isOwnKey || event.ctrlKey || event.altKey || !(event.key in keyboard || event.key.length === 1)) return;
+  addEventListener('keydown', (event) => {
+    const isOwnKey = event.target instanceof HTMLButtonElement && ['Enter', ' '].includes(event.key);
+    if (!calculator.isConnected || isOwnKey || event.ctrlKey || event.altKey || !(event.key in keyboard || event.key.length === 1)) return;
     event.preventDefault();
     const character = event.key.replace(/[٠-٩]/, (digit) => String(digit.charCodeAt(0) - 0x660));
     press(character === 'C' ? 'c' : keyboard[character] ?? character, character);

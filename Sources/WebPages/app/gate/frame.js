@@ -21,4 +21,10 @@ export function showGate({ isPrivate, step, redraw }, ...children) {
   /** @type {HTMLElement} */ (card.querySelector('input, .primary') ?? card).focus();
 }
 
+// Typing reaches the PIN pad even after a click beside it.
+addEventListener('keydown', (event) => {
+  const isAdrift = [document.body, document.querySelector('.gate-card')].includes(document.activeElement);
+  if (isAdrift && event.key.length === 1) /** @type {HTMLElement | null} */ (document.querySelector('.pin'))?.focus();
+}, true);
+
 export const logo = () => h('img', { class: 'logo', src: '/icon.svg', alt: '' });
