@@ -10,7 +10,8 @@ extension Route {
     Route("ids") { try Listing($0).ids().map(String.init) },
     Route("cards") { try $0.vault.cards(of: $0.items()) },
     Route("examine") { call in
-      ["isDone": try call.vault.examineFiles(job: call.job, until: .now + .milliseconds(400))] as JSON
+      ["isDone": try call.vault.examineFiles(job: call.job, until: .now + .milliseconds(400))]
+        as JSON
     },
     Route("tags") { try $0.vault.allTags().map { ["name": $0.name, "count": $0.count] as JSON } },
     Route("folders") { call in
@@ -22,7 +23,9 @@ extension Route {
     Route("trail") { call in
       let (vault, path) = (try call.vault, try call.item().path)
       return try vault.cards(
-        of: path.names.indices.map { try vault.item(at: VaultPath(names: Array(path.names[...$0]))) })
+        of: path.names.indices.map {
+          try vault.item(at: VaultPath(names: Array(path.names[...$0])))
+        })
     },
     Route("info") { call in
       let (vault, item) = (try call.vault, try call.item())
@@ -104,7 +107,9 @@ private struct Listing {
     query.isRecursive = try fields.optional("folder", as: String.self) == nil || !query.text.isEmpty
     query.categories = Set([category].compactMap { $0 })
     query.tags = try fields.optional("tag").map { [$0] } ?? []
-    (query.isFavourite, query.isRecent) = (try fields.flag("isFavourite"), try fields.flag("isRecent"))
+    (query.isFavourite, query.isRecent) = (
+      try fields.flag("isFavourite"), try fields.flag("isRecent")
+    )
     query.order = try fields.choice("order") ?? .taken
     query.isReversed = try fields.optional("isReversed") ?? true
   }
@@ -115,7 +120,10 @@ private struct Listing {
       && !query.isRecent && !showsScans
   }
 
-  private var isGallery: Bool { isEverything && query.order == .taken && query.isReversed }
+  /// A store that cannot be written cannot bring new files into the index.
+  private var isGallery: Bool {
+    isEverything && query.order == .taken && query.isReversed && !vault.isReadOnly
+  }
 
   func page() throws -> JSON {
     let (start, limit) = (
@@ -123,7 +131,9 @@ private struct Listing {
     )
     guard isGallery else {
       let (ids, resolver) = (try ids(), ItemResolver(catalog: vault.catalog))
-      let items = try vault.catalog.read { try ids.dropFirst(start).prefix(limit).map(resolver.item) }
+      let items = try vault.catalog.read {
+        try ids.dropFirst(start).prefix(limit).map(resolver.item)
+      }
       return ["items": try vault.cards(of: items), "count": ids.count]
     }
     let after = try call.fields.optional("after", as: [String].self)?.compactMap { Int($0) }

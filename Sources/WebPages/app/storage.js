@@ -49,7 +49,7 @@ function duplicates() {
 
   /** @param {Card[]} cards */
   const group = (cards) => h('ul', 'card rows', cards.map((card) => h('li', {}, thumbnail(card),
-    h('div', 'words', own(card.name), h('small', {}, own(card.place || t('Folders')), ` · ${size(card.size)}`)),
+    h('div', 'words', own(card.name), h('small', {}, own(card.place || t('Top folder')), ` · ${size(card.size)}`)),
     button(t('Keep only this'), () => remove(t('“{name}” stays, and its copies are deleted.', { name: card.name }),
       [card, ...cards.filter((other) => other !== card)].map(({ id }) => id))))));
 
@@ -75,7 +75,7 @@ export function storageScreen() {
     fill(figures, chart(usage.kinds, usage.diskFree),
       h('ul', 'card rows', row('drive', t('Backup'), backupState(usage), button(t('Back up'), backUp))),
       usage.folders.length > 0 && section(t('Largest folders'), usage.folders.map(({ name, files, bytes }) =>
-        row('folder', own(name || t('Folders')), t('{n} file|{n} files', { n: files }), h('b', 'size', size(bytes))))));
+        row('folder', own(name || t('Top folder')), t('{n} file|{n} files', { n: files }), h('b', 'size', size(bytes))))));
   }
   refresh();
   return {

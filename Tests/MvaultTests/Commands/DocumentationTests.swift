@@ -47,6 +47,11 @@ import Testing
       "grep", "-rhoE", "func \\w+\\(", FilePath.project.appending("Tests/MvaultTests").text,
     ]).lines
     #expect(named.count > 30 && named.subtracting(defined) == [])
+    let ofBrowser = Set(page.matches(of: /`(test_\w+)`/).map { String($0.1) })
+    let inBrowser = try Sandbox().run([
+      "grep", "-rhoE", "test_\\w+", FilePath.project.appending("Tests/Browser").text,
+    ]).lines
+    #expect(ofBrowser.count > 5 && ofBrowser.subtracting(inBrowser) == [])
   }
 
   @Test func theLibraryExampleIsTheOneThatCompilesAndRuns() throws {

@@ -104,6 +104,7 @@ export const viewers = {
   '{n} message|{n} messages': 'رسالة واحدة|رسالتان|{n} رسائل|{n} رسالة',
   'This browser cannot play its format.': 'هذا المتصفح لا يشغّل صيغته.',
   'Make a playable copy': 'إنشاء نسخة قابلة للتشغيل',
+  'Top folder': 'المجلد الرئيسي',
   'Converting…': 'جارٍ التحويل…',
   'The rest is too long to show here.': 'البقية أطول من أن تُعرض هنا.',
   '{n} row|{n} rows': 'صف واحد|صفان|{n} صفوف|{n} من الصفوف',

@@ -54,7 +54,7 @@ export function journalScreen() {
     /** @type {{id: string, name: string, count: number, date: number, titles: string[]}[]} */
     const all = await call('notes/folders', {}, { signal });
     return all.length === 0 ? nothing() : h('div', 'cards', all.map((one) => h('button', { type: 'button', class: 'card stack', onclick: () => enter(one) },
-      h('div', 'row', icon('folder'), h('b', 'words', own(one.name || t('Folders')))),
+      h('div', 'row', icon('folder'), h('b', 'words', own(one.name || t('Top folder')))),
       h('div', 'words', one.titles.map((name) => own(name || t('Untitled')))),
       h('small', {}, `${t('{n} note|{n} notes', { n: one.count })} · ${date(one.date)}`))));
   }
@@ -72,7 +72,7 @@ export function journalScreen() {
     const shown = keepsPlace ? body.querySelectorAll('.note').length : 0;
     const made = await (mode === 'folders' && !folder && !text ? folders(loading.signal) : timeline(loading.signal, shown));
     const [top, focused] = [keepsPlace ? body.scrollTop : 0, body.querySelector('.note:focus')?.getAttribute('data-id')];
-    fill(title, folder ? [h('button', { type: 'button', onclick: () => enter(undefined) }, t('Journal')), icon('next'), own(folder.name || t('Folders'))] : t('Journal'));
+    fill(title, folder ? [h('button', { type: 'button', onclick: () => enter(undefined) }, t('Journal')), icon('next'), own(folder.name || t('Top folder'))] : t('Journal'));
     fill(body, made).scrollTop = top;
     /** @type {HTMLElement | null} */ (body.querySelector(`[data-id="${focused}"]`))?.focus();
   }

@@ -6,6 +6,8 @@ import { t } from '../core/words.js';
 import { openDevice } from '../journal/recorder.js';
 import { outline } from './corners.js';
 
+const patience = 3 * 60 * 1000;
+
 /** @param {HTMLVideoElement} video @param {number} side The most pixels along it. @returns {Promise<Blob>} */
 function frameOf(video, side) {
   const scale = Math.min(1, side / Math.max(video.videoWidth, video.videoHeight));
@@ -24,10 +26,12 @@ export async function takePhotos() {
   const forget = beforeLock(camera.close);
   /** @type {Promise<number>[]} */
   const frames = [];
+  let lastShot = Date.now();
   const video = h('video', { srcObject: camera.stream, muted: true, 'aria-label': t('Camera') });
   const [edge, status, count] = [outline(), h('p', { role: 'status' }), h('span', { role: 'status' })];
   const shutter = button(t('Take the photo'), () => {
     frames.push(frameOf(video, Infinity).then((bytes) => call('scan/keep', {}, { bytes })));
+    lastShot = Date.now();
     video.animate({ opacity: [0.2, 1] }, 300);
     fill(count, t('{n} page|{n} pages', { n: frames.length }));
   }, 'primary', 'camera');
@@ -40,7 +44,8 @@ export async function takePhotos() {
     shutter.disabled = false;
     shutter.focus();
     video.parentElement?.style.setProperty('--ratio', String(video.videoWidth / video.videoHeight));
-    while (dialog.open && dialog.isConnected) {
+    // Each frame counts as use, so a forgotten camera would keep the vault open.
+    while (dialog.open && dialog.isConnected && Date.now() - lastShot < patience) {
       const [{ corners }] = await Promise.all([call('scan/find', {}, { bytes: await frameOf(video, 640) }), pause(150)]);
       const words = corners ? t('Page found') : t('Hold the page flat, on a darker surface.');
       edge.draw(corners ?? []);
