@@ -147,8 +147,17 @@ def bench_transfer() -> None:
                 page.drop(source)
                 page.see("Added 1 file")
 
+            def post() -> None:
+                head, connection = client.upload_head(source.name, GIB), client.connect()
+                connection.request("POST", "/api/upload", head, {**client.headers, "Content-Length": len(head) + GIB})
+                with open(source, "rb") as file:
+                    connection.sock.sendfile(file)
+                assert connection.getresponse().status == 200
+
             page.see("Your vault is empty")
-            race("Drop 1 GiB into the app", Contestant(upload, empty), {"`mvault add`": (home.timed(f"mvault add {source}", empty), None)})
+            add = home.timed(f"mvault add {source}", empty)
+            race("Upload 1 GiB to the app without a browser", Contestant(post, empty), {"`mvault add`": (add, None)})
+            race("Drop 1 GiB into the app", Contestant(upload, empty), {"`mvault add`": (add, None)})
             address = f"http://localhost:{client.port}/content/{client.key}/download/{client.ids()[source.name]}"
             race(
                 "Download 1 GiB from the app with curl",
