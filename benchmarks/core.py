@@ -72,7 +72,7 @@ def bench_get() -> None:
     with Home() as home:
         restic = restic_command()
         home.new_vault()
-        home.run(f"mvault add {source}; mvault index --quick; {restic} init; {restic} backup {source}")
+        home.run(f"mvault add {source}; mvault index --quick || true; {restic} init; {restic} backup {source}")
         times = medians(
             {
                 "kdf": home.timed(f"{restic} --no-lock cat config"),

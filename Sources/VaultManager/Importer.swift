@@ -184,7 +184,8 @@ package final class Importer {
   package func commit() throws {
     guard !entries.isEmpty || !folders.isEmpty else { return }
     try writer.flush()
-    let batch = try entries.filter(isWorthStoring)
+    try entries.removeAll { try !isWorthStoring($0) }
+    let batch = entries
     try job.check()
     batchNumber += 1
     let stored = try catalog.write {

@@ -126,7 +126,7 @@ package final class ContentWriter {
       }
       guard owed > 0 else { return found }
       let rows = owed.dividedRoundingUp(by: volume.lane.sectorsPerRow)
-      try volume.lane.area.growth.append(rows, to: volume.lane.pair, job: Job())
+      try volume.lane.area.growth.append(rows, to: volume.lane.pair, using: pool, job: Job())
       // After a store was cut short, new rows can lie below the cursor.
       cursor = (0, 0)
     }

@@ -72,12 +72,14 @@ final class Growth: @unchecked Sendable {
   /// Makes the window's rows durable and lists them, or gives them all back and throws.
   func settle(_ window: Window) throws { try monitor.withLock { try finish(window) } }
 
-  /// Appends rows of filler to the pair.
-  func append(_ count: Int, to pair: Pair, job: Job) throws {
-    let pool = WorkerPool(makeScratch: RowScratch.init)
+  /// Appends rows of filler to the pair. A caller's own pool saves clearing new buffers.
+  func append(_ count: Int, to pair: Pair, using lent: WorkerPool<RowScratch>? = nil, job: Job)
+    throws
+  {
+    let pool = lent ?? WorkerPool(makeScratch: RowScratch.init)
     var last: Window?
     defer {
-      pool.close()
+      if lent == nil { pool.close() }
       if let last { try? settle(last) }
     }
     for done in 0..<count {

@@ -62,7 +62,8 @@ package final class Volume: @unchecked Sendable {
   /// How many of the lowest free sectors content leaves to metadata. That keeps the catalog
   /// ahead of the content that it describes, so a store that is cut short still lists the rest.
   func setAside(pendingItems: Int) -> Int {
-    let expected = catalog.top.blockCount + pendingItems / 8
+    // In large steps: each rise appends a row of filler, which content then has to write again.
+    let expected = catalog.top.blockCount + (pendingItems + 2048) / 4096 * 512
     let slots = (expected + Layout.slotSectors / 2) / Layout.slotSectors
     return max(640 + slots * Layout.slotSectors, Self.headroom(catalogPages: expected) + 128)
   }
