@@ -78,7 +78,7 @@ import VaultStorage
         }
       }
     }
-    if isThorough { print("count: damaged sectors: \(sectors.count)") }
+    report(sectors.count, "damaged sectors")
   }
 
   @Test func swappedAndStaleBlocksAreDetected() throws {

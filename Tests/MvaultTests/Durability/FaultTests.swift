@@ -49,6 +49,6 @@ import VaultStorage
         healthy.image.size == clean.image.size,
         "call \(call): the space of the failed import is lost")
     }
-    if isThorough { print("count: faults, \(change.name), \(fault): \(calls.count)") }
+    report(calls.count, "faults, \(change.name), \(fault)")
   }
 }

@@ -56,7 +56,7 @@ import VaultManager
       if killed == rounds { break }
     }
     #expect(killed == rounds)
-    if isThorough { print("count: kills, \(throughAgent ? "agent" : "command"): \(killed)") }
+    report(killed, "kills, \(throughAgent ? "agent" : "command")")
   }
 
   @Test func anInterruptedImportKeepsWhatItCommittedAndFinishesLater() throws {

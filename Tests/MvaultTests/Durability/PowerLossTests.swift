@@ -50,7 +50,7 @@ import VaultStorage
       #expect((crashed.image.size - Layout.rowsOffset) % Layout.rowSize == 0)
     }
     #expect(states > 0)
-    if isThorough { print("count: crash states, \(change.name): \(states)") }
+    report(states, "crash states, \(change.name)")
   }
 
   @Test func aNewStoreIsWholeOrNoStore() throws {
@@ -66,7 +66,7 @@ import VaultStorage
       } catch StorageError.notAStore {}
     }
     #expect(states > 0)
-    if isThorough { print("count: crash states, init: \(states)") }
+    report(states, "crash states, init")
   }
 
   @Test func aNewRowIsWrittenWholeSoThatNoHoleShowsTheLane() throws {

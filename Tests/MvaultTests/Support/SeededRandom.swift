@@ -39,3 +39,8 @@ let isThorough = Host.variable("MVAULT_THOROUGH") != nil
 
 /// A sanitizer maps terabytes, so no limit on memory can be set or checked under one.
 let isSanitized = Host.variable("ASAN_OPTIONS") != nil || Host.variable("TSAN_OPTIONS") != nil
+
+/// Prints how much a thorough run has covered, at once and not when a buffer fills.
+func report(_ count: Int, _ what: String) {
+  if isThorough { try? File.standardError.write(Array("count: \(what): \(count)\n".utf8)) }
+}
