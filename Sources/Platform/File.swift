@@ -46,6 +46,8 @@ public final class File: Sendable {
   /// All of a regular file, or its first `limit` bytes, whatever its position.
   package func content(upTo limit: Int = .max) throws -> [UInt8] {
     let size = min(try status().size, limit)
+    // The initializer below would write a count into the storage that all empty arrays share.
+    guard size > 0 else { return [] }
     return try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
       count = try read(into: UnsafeMutableRawBufferPointer(buffer).part(0..<size), at: 0)
     }

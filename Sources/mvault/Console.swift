@@ -94,6 +94,15 @@ final class Console {
   /// Call this before the user types anything that is no secret, and when the command ends.
   func resumeEcho() { restoreEcho.take()?() }
 
+  /// Shows a new passphrase on the terminal alone.
+  func showPassphrase(_ text: SecureBytes, after label: String) throws {
+    guard let terminal = invocation.terminal else { return }
+    try terminal.write(Array(label.utf8))
+    try text.withBytes { try terminal.write($0) }
+    try terminal.write([UInt8(ascii: "\n")])
+    isShowingSecret = true
+  }
+
   /// Waits for the user, and then takes any secret that was shown out of the scrollback.
   func clearSecrets() throws {
     guard isShowingSecret else { return }

@@ -91,7 +91,7 @@ extension Context {
     console.note(
       """
       A recovery key opens its vault without the PIN, and is shown only this once.
-      Write it down by hand and keep it elsewhere. Then clear this terminal.
+      Write it down by hand and keep it elsewhere.
       It is not a backup: if the store file is lost, no key brings it back.
       """)
   }
@@ -106,10 +106,7 @@ extension Context {
 
   func offerPassphrase() throws -> PIN {
     let pin = try PIN.generatePassphrase()
-    let terminal = console.invocation.terminal
-    try terminal?.write(Array("Learn this passphrase, with its spaces: ".utf8))
-    try pin.text.withBytes { try terminal?.write($0) }
-    try terminal?.write(Array("\n".utf8))
+    try console.showPassphrase(pin.text, after: "Learn this passphrase, with its spaces: ")
     return pin
   }
 }
