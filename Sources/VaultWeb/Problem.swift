@@ -97,6 +97,7 @@ struct Problem {
     case MediaError.wrongPassword: "wrong-password"
     case MediaError.missing: "missing"
     case MediaError.unreadable, MediaError.crashed: "unreadable"
+    case StorageError.notAStore, StorageError.headerDamaged: "no-header"
     case StorageError.notEnoughSpace: "full"
     case StorageError.readOnly: "read-only"
     case StorageError.contentDamaged: "damaged"

@@ -70,6 +70,8 @@ class AccessTest(AppTest):
         page.click("قفل")
         page.see("أدخل رمزك")
         self.check_screen()
+        page.script("document.querySelector('h1').style.color = '#444'")
+        self.assertRaises(AssertionError, self.check_screen)
 
     def test_the_keyboard_alone_opens_and_writes(self):
         page = self.open_vault(self.home.put("list.txt", "milk"))

@@ -46,6 +46,38 @@ class GateTest(AppTest):
         self.recover(key.lower())
         page.see("diary.txt")
 
+    def test_a_store_on_a_new_machine_asks_for_the_recovery_key(self):
+        key = self.home.initialize(REAL)["recoveryKey"]
+        self.home.mvault("add", self.home.put("secret.txt", "mine"), secrets=[REAL])
+        self.home.run("rm", "-r", ".local/state")
+        page = self.launch()
+        page.enter_pin(REAL)
+        page.see("or use your recovery key")
+        self.recover(key)
+        page.see("secret.txt")
+
+    def test_a_changed_pin_and_a_blob_outlive_the_stores_start(self):
+        page = self.open_vault(self.home.put("secret.txt", "mine"))
+        page.click("Settings", "Change the PIN")
+        page.submit({"PIN of this vault": REAL, "New PIN": PARTNER, "Type it again": PARTNER}, "Save")
+        page.click("New recovery key")
+        page.submit({"PIN of this vault": PARTNER}, "Replace the key")
+        [key] = self.shown_keys()
+        page.click("Recovery blob", "Choose this folder")
+        page.submit({"PIN of this vault": PARTNER, "Recovery key": key}, "Save")
+        page.see("Saved.")
+        self.lock()
+        with open(self.home.root / ".local/share/mvault/store.mvault", "r+b") as store:
+            store.write(bytes(1 << 20))
+        page.driver.get(self.home.json("ui", "--no-browser")["url"])
+        page.enter_pin(PARTNER)
+        page.see("With a recovery blob")
+        page.click("Forgot PIN?", "I have a recovery blob")
+        page.type("Recovery blob", str(self.home.root / "recovery.blob"))
+        page.submit({"Recovery key": key, "New PIN": NEW, "Type it again": NEW}, "Set PIN")
+        page.click("Open the vault")
+        page.see("secret.txt")
+
     def test_five_wrong_pins_start_a_countdown(self):
         self.home.initialize(REAL)
         page = self.launch()

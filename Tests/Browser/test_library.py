@@ -52,6 +52,16 @@ class LibraryTest(AppTest):
         self.assertEqual(self.home.paths(), ["kept", "kept/a.txt"])
         self.assertEqual(self.home.paths(secrets=[DECOY]), ["b.txt"])
 
+    def test_a_long_list_stays_a_small_page_and_is_selected_whole(self):
+        for number in range(3000):
+            self.home.put(f"many/{number}", "")
+        page = self.open_vault("many")
+        page.find(".caption")
+        page.find(".grid").send_keys("\ue009a")  # Ctrl+A
+        page.see("3,000 selected")
+        page.until("document.querySelector('.grid').scrollTo(0, 1e7) || document.querySelector('[aria-posinset=\"3000\"] .caption')")
+        self.assertLess(page.script("return document.querySelectorAll('.cell').length"), 60)
+
     def test_moving_in_removes_the_original_and_its_traces(self):
         photo, other = self.home.put("my photo.txt", "mine"), self.home.put("other.txt", "not mine")
         thumbnails = [

@@ -4,7 +4,8 @@ import VaultManager
 import VaultWeb
 
 extension Option {
-  fileprivate static let noBrowser = Option("no-browser", "open no window, and only print the address")
+  fileprivate static let noBrowser = Option(
+    "no-browser", "open no window, and only print the address")
   fileprivate static let disguise = Option(
     "disguise", value: "on|off", "have the lock screen and the launcher pass for a calculator")
 }
@@ -28,8 +29,9 @@ extension Command {
       try Appearance.change { $0.isDisguised = choice == .on }
     }
     var store = context.session.path
-    if store.bytes.first != FilePath.separator { store = try FilePath(".").resolved().appending(store.bytes) }
-    if store.exists { _ = try context.storeInfo() }
+    if store.bytes.first != FilePath.separator {
+      store = try FilePath(".").resolved().appending(store.bytes)
+    }
     guard let ticket = try context.fetchTicket() else { return }
     let wantsWindow = !context.has(.noBrowser)
     let report = try Porter.start(.init(store: store, ticket: ticket, opensWindow: wantsWindow))

@@ -29,6 +29,7 @@ extension Command {
 }
 
 private let nextSteps = """
+  mvault ui                  open the app: gallery, reader and journal
   mvault unlock              type your PIN once; it locks again by itself
   mvault add FILE...         put files or folders in (--move removes the originals)
   mvault ls                  see what is inside

@@ -27,6 +27,7 @@ export const gate = {
   'The recovery key has a typing slip. Check its 8 groups one at a time.': 'في مفتاح الاسترداد خطأ كتابي. راجع مجموعاته الثماني واحدة واحدة.',
   'That file is not a recovery blob.': 'هذا ليس ملف استرداد.',
   'This computer does not have the store’s device secret. Plug in its drive, or use your recovery key.': 'ليس على هذا الحاسوب سرّ الجهاز الخاص بالمخزن. صِل قرصه، أو استخدم مفتاح الاسترداد.',
+  'The store’s start is destroyed, or this file is no store. With a recovery blob, “Forgot PIN?” can mend it.': 'بداية المخزن تالفة، أو أن هذا الملف ليس مخزنًا. ومع ملف استرداد يمكن إصلاحه من «نسيت الرمز؟».',
   'That is no longer in the vault.': 'لم يعد هذا في الخزنة.',
   'This file has a password of its own.': 'لهذا الملف كلمة مرور خاصة به.',
   '“{name}” is already there. Choose another name or folder.': '«{name}» موجود بالفعل. اختر اسمًا أو مجلدًا آخر.',

@@ -38,6 +38,7 @@ export function explain({ code = '', problem = '', hint = '', wait = 0, name = '
     'mistyped-key': () => t('The recovery key has a typing slip. Check its 8 groups one at a time.'),
     'not-a-blob': () => t('That file is not a recovery blob.'),
     device: () => t('This computer does not have the store’s device secret. Plug in its drive, or use your recovery key.'),
+    'no-header': () => t('The store’s start is destroyed, or this file is no store. With a recovery blob, “Forgot PIN?” can mend it.'),
     gone: () => t('That is no longer in the vault.'),
     'needs-password': () => t('This file has a password of its own.'),
     exists: () => t('“{name}” is already there. Choose another name or folder.', { name }),

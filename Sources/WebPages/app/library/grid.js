@@ -1,3 +1,4 @@
+import { call } from '../core/api.js';
 import { arrowStep, fill, h } from '../core/dom.js';
 import { Listing } from './listing.js';
 import { tile } from './tiles.js';
@@ -119,7 +120,9 @@ export class Grid {
   }
 
   async selectAll() {
-    this.select(await this.listing.ask('ids'));
+    // "All" must include the files that the gallery has not sorted in yet.
+    for (let isDone = !this.listing.isSorting; !isDone;) ({ isDone } = await call('examine'));
+    this.select(await call('ids', this.listing.query));
   }
 
   /** @param {number} index */
