@@ -124,6 +124,32 @@ class LibraryTest(AppTest):
         page.click("Bookmarks", "Page 2")
         page.see("2 of 5")
 
+    def test_tools_make_new_files_and_a_download_can_lose_its_metadata(self):
+        self.picture("a.jpg")
+        self.home.run("exiftool", "-overwrite_original", "-Model=Brownie", "a.jpg")
+        page = self.open_vault("a.jpg", self.picture("b.png"))
+        page.select("a.jpg")
+        page.click("More", "Download without metadata")
+        eventually(lambda: (page.downloads / "a.jpg").exists(), "the download")
+        copies = [self.home.root / "a.jpg", page.downloads / "a.jpg"]
+        self.assertEqual([b"Brownie" in path.read_bytes() for path in copies], [True, False])
+        page.select("b.png")
+        page.click("More", "Convert, resize or rotate")
+        page.submit({"Format": "WebP", "Fit to width (pixels)": "320"}, "Make a copy")
+        page.find(".cell", "b (resized).webp")
+        self.assertEqual(self.home.json("info", "b (resized).webp")["height"], 240)
+        for names in [("a.jpg", "b.png"), ("b.png",)]:
+            page.select(*names)
+            page.click("More", "Make a PDF", "Create")
+            page.find(".cell", f"{names[0][0]}.pdf")
+        page.select("a.pdf", "b.pdf")
+        page.click("More", "Merge PDFs", "Merge")
+        page.see("(merged)")
+        page.click("Open")
+        page.see("1 of 3")
+        page.click("More", "Compress PDF", "Compress")
+        page.see("(compressed)")
+
     def test_a_film_that_the_browser_cannot_play_gets_a_copy(self):
         page = self.open_vault(self.film("old.avi", "testsrc=size=161x121:rate=2:duration=2", "-c:v", "mjpeg"))
         page.click("old.avi", "Make a playable copy", "Open")

@@ -5,9 +5,10 @@ import random
 import re
 import subprocess
 import unittest
+from contextlib import suppress
 from pathlib import Path
 
-from browser import DECOY, PROJECT, REAL, WRONG, AppTest
+from browser import DECOY, PROJECT, REAL, WRONG, AppTest, eventually
 from client import Client
 
 
@@ -41,6 +42,27 @@ class ServerTest(AppTest):
         found = self.home.run("sh", "-c", "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ", check=False).stdout
         self.assertIn(b"porter", found)
         self.assertNotIn(self.client.secret.encode(), found)
+
+    @unittest.skipUnless(os.getuid() == 0, "only root can read these processes")
+    def test_no_process_keeps_a_name_or_pin_after_a_lock(self):
+        def holders():
+            found = []
+            for process in Path("/proc").glob("[0-9]*"):
+                with suppress(OSError), open(process / "mem", "rb") as memory:
+                    if bytes(self.home.root) not in (process / "environ").read_bytes():
+                        continue
+                    for start, end in re.findall(r"^(\w+)-(\w+) rw", (process / "maps").read_text(), re.M):
+                        memory.seek(int(start, 16))
+                        if re.search(b"zq7marker|" + REAL.encode(), memory.read(int(end, 16) - int(start, 16))):
+                            found.append(process)
+            return found
+
+        self.client.enter(REAL).call("note/save", title="zq7marker")
+        self.assertNotEqual(holders(), [])
+        self.client.call("lock")
+        del self.client.headers["X-Visit"]
+        eventually(lambda: not holders(), "an end of every holder")
+        self.assertTrue(self.client.call("state")["hasStore"])
 
     def test_nothing_of_one_unlock_works_in_the_next(self):
         client = self.client.enter(REAL)
