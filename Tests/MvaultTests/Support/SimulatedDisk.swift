@@ -1,6 +1,5 @@
 import Glibc
 import Platform
-import Synchronization
 
 /// A file's bytes, in pages that copies share.
 struct DiskImage: Sendable {
@@ -73,6 +72,18 @@ struct DiskImage: Sendable {
   }
 }
 
+/// As `Mutex`, whose contended path the thread sanitizer cannot see. Unchecked: `monitor` guards `value`.
+final class Guarded<Value>: @unchecked Sendable {
+  private let monitor = Monitor()
+  private var value: Value
+
+  init(_ value: Value) { self.value = value }
+
+  func withLock<Result>(_ body: (inout Value) throws -> Result) rethrows -> Result {
+    try monitor.withLock { try body(&value) }
+  }
+}
+
 /// A disk in memory that records what is done to it, and fails when told to.
 final class SimulatedDisk: Disk {
   enum Event {
@@ -100,11 +111,11 @@ final class SimulatedDisk: Disk {
   }
 
   let isWritable = true
-  let state: Mutex<State>
+  let state: Guarded<State>
   private let fault: (kind: Fault, call: Int)?
 
   init(_ image: DiskImage = DiskImage(), fault: (kind: Fault, call: Int)? = nil) {
-    state = Mutex(State(image: image, synced: image))
+    state = Guarded(State(image: image, synced: image))
     self.fault = fault
   }
 
