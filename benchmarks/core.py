@@ -1,7 +1,7 @@
 """Adding, reading and unlocking, through the command line."""
 
 from harness import GIB, MIB, PIN, Contestant, Home, drop_caches, large_file, medians, peer
-from harness import PROJECT, photo_sized_files, race, report, row, shell, small_files, warm
+from harness import PROJECT, photo_sized_files, race, report, row, set_aside, shell, small_files, warm
 
 
 def age_commands(home: Home) -> tuple[str, str]:
@@ -55,7 +55,7 @@ def bench_small() -> None:
                 "restic": home.timed(f"{restic} backup {source}; sync -f repo", f"rm -rf repo .cache; {restic} init"),
                 # Opening the repository is restic's KDF and little else.
                 "kdf": home.timed(f"{restic} --no-lock cat config"),
-                "rclone": home.timed(f"{rclone} copy {source} :crypt:; sync -f crypt", "rm -rf crypt"),
+                "rclone": home.timed(f"{rclone} copy {source} :crypt:; sync -f crypt", set_aside("crypt")),
                 # rclone drops what it has read from the page cache.
                 "tar": home.timed(f"tar -C {source} -c . | {encrypt} -o out; sync out", lambda: (home.run("rm -f out"), warm(source))),
             }
@@ -86,9 +86,8 @@ def bench_get() -> None:
         report("Read one of 20,000 files", times["cat"] - times["shell"], "`restic dump` less its KDF", max(0, times["dump"] - times["kdf"]), 10)
         listing = "for round in {1..20}; do %s/folder-7; done"
         race("`ls` of 200 files, 20 times", home.timed(listing % "mvault ls small"), {"ls": (home.timed(listing % f"ls {source}"), 0.1)})
-        # Into new folders: ext4 is slow to reuse the inodes of files that were just removed.
-        copy = home.timed(f"cp -r {source} $(mktemp -dp .); sync -f .", "")
-        race("`get` 20,000 small files", home.timed("mvault get small --out $(mktemp -dp .)", ""), {"`cp -r`": (copy, 1 / 1.2)})
+        copy = home.timed(f"cp -r {source} copy; sync -f copy", set_aside("copy"))
+        race("`get` 20,000 small files", home.timed("mvault get small --out got", set_aside("got")), {"`cp -r`": (copy, 1 / 1.2)})
 
 
 def bench_read() -> None:

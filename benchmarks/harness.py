@@ -94,6 +94,11 @@ def warm(source: Path) -> None:
     shell(f"tar -C {source.parent} -c {source.name} | cat >/dev/null")
 
 
+def set_aside(name: str) -> str:
+    """A command line that moves a tree out of the way. ext4 is slow to make files where many were just removed."""
+    return f"if [ -e {name} ]; then mv {name} $(mktemp -dp .); fi"
+
+
 def drop_caches() -> None:
     """Empties the page cache. It needs root."""
     os.sync()

@@ -1,6 +1,6 @@
 """The mount beside gocryptfs. Every run ends synced, and every read starts with empty caches."""
 
-from harness import PIN, Contestant, Home, cached, drop_caches, large_file, peer, race, shell, small_files
+from harness import PIN, Contestant, Home, cached, drop_caches, large_file, peer, race, set_aside, shell, small_files
 
 # One process, one request at a time, at the same places for both.
 FIO = "fio --name=random --filename={0}/large --size=1g --io_size=64m --bs=4k --ioengine=psync --randseed=1"
@@ -49,7 +49,7 @@ def compare(work: str, command: str, holding: str = "", consumes: bool = False, 
     filled = set()
     gocryptfs = f"{peer('gocryptfs')} -q -extpass 'echo password'"
     with Home() as home:
-        new_cipher = f"rm -rf cipher; mkdir -p cipher theirs; {gocryptfs} -init -scryptn 10 cipher"
+        new_cipher = f"{set_aside('cipher')}; mkdir -p cipher theirs; {gocryptfs} -init -scryptn 10 cipher"
         folders = [
             Folder(home, "ours", home.new_vault, f"mvault mount ours --pin-fd 0 <<< {PIN}", "mvault unmount ours; mvault lock"),
             Folder(home, "theirs", lambda: home.run(new_cipher), f"{gocryptfs} cipher theirs &>/dev/null", "fusermount3 -u theirs"),

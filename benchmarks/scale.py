@@ -122,7 +122,9 @@ def bench_huge() -> None:
         home.new_vault("--single")
         home.run(f"truncate -s {20 * GIB} huge; {peer('age')}-keygen -o key")
         once("Add a file of 20 GiB, `--single`", home, "mvault add huge")
-        once("Read it", home, "mvault cat huge >/dev/null")
+        assert home.store.stat().st_size > 20 * GIB, "the zeros were not stored"
+        row("`cat` of that source, which is sparse", "", seconds(home.timed("cat huge >/dev/null", drop_caches).time()), "", "")
+        once("Read the 20 GiB", home, "mvault cat huge >/dev/null")
         home.run(f"mvault rm huge; truncate -s {5 * GIB} huge; mvault add huge")
         backup = f"mvault backup - --recipient $({peer('age')}-keygen -y key) huge"
         once("Pipe a backup of 5 GiB into `restore`", home, f"{backup} | mvault restore - -i key --to copy")
