@@ -64,7 +64,9 @@ package struct Loopback: Sendable {
   ) -> Int {
     var (address, size) = (sockaddr_in6(), socklen_t(MemoryLayout<sockaddr_in6>.size))
     withUnsafeMutablePointer(to: &address) {
-      $0.withMemoryRebound(to: sockaddr.self, capacity: 1) { _ = name(socket.descriptor, $0, &size) }
+      $0.withMemoryRebound(to: sockaddr.self, capacity: 1) {
+        _ = name(socket.descriptor, $0, &size)
+      }
     }
     return Int(UInt16(bigEndian: address.sin6_port))
   }

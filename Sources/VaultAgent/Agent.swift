@@ -37,7 +37,8 @@ package final class Agent: @unchecked Sendable {
     let folder = try RuntimeFolder()
     let name = RuntimeFolder.socketName(forPlace: store)
     let agent = Agent(
-      session: Session(path: store, isPrivate: false), socketPath: folder[name], run: run, work: work)
+      session: Session(path: store, isPrivate: false), socketPath: folder[name], run: run,
+      work: work)
     web.withLock {
       $0 = WebApp(
         session: agent.session, isCurrent: { RuntimeFolder.socketName(forPlace: store) == name },

@@ -50,7 +50,8 @@ package struct AgentClient {
       throw AgentError.didNotStart
     }
     try Host.spawnSelf(
-      arguments: [Array(Agent.commandName.utf8), (unlessMissing(store.resolved) ?? store).bytes], passing: listener.file)
+      arguments: [Array(Agent.commandName.utf8), (unlessMissing(store.resolved) ?? store).bytes],
+      passing: listener.file)
     return socket
   }
 

@@ -55,7 +55,9 @@ package enum Wire {
   }
 
   /// The rest of a request, after its first byte.
-  static func receive(after byte: UInt8, with descriptors: [Int32], from socket: Socket) throws -> Invocation {
+  static func receive(after byte: UInt8, with descriptors: [Int32], from socket: Socket) throws
+    -> Invocation
+  {
     let names: [FilePath] = ["standard input", "standard output", "standard error"]
     var files = descriptors.enumerated().map {
       File(owning: $1, name: $0 < names.count ? names[$0] : "the caller's input")

@@ -20,7 +20,9 @@ extension Session {
   }
 
   /// Makes the vault of a recovery key the one in use. With a blob, the store's start may be gone.
-  package func beginRecovery(key: RecoveryKey, blob: RecoveryBlob?, for request: Request) throws -> Recovery {
+  package func beginRecovery(key: RecoveryKey, blob: RecoveryBlob?, for request: Request) throws
+    -> Recovery
+  {
     let store = try store(
       open: blob.map { [path, environment] blob in
         { try Store(rescuing: path, blob: blob, key: key, environment: environment) }

@@ -16,7 +16,8 @@ extension Vault {
         content.slices.map { Slice(position: file.size + $0.position, run: $0.run, part: $0.part) },
         of: file.id)
       try catalog.database.run(
-        "UPDATE items SET size = ?, modified = ? WHERE id = ?", .integer(file.size + content.length),
+        "UPDATE items SET size = ?, modified = ? WHERE id = ?",
+        .integer(file.size + content.length),
         .integer(Timestamp.now.seconds), .integer(file.id))
       try catalog.contentChanged(file.id)
     }

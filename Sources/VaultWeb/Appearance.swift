@@ -26,7 +26,8 @@ package struct Appearance: Codable, Equatable, Sendable {
   }
 
   private static var path: FilePath {
-    (Host.baseFolder("XDG_CONFIG_HOME") ?? Host.home.appending(".config")).appending("mvault/app.json")
+    (Host.baseFolder("XDG_CONFIG_HOME") ?? Host.home.appending(".config")).appending(
+      "mvault/app.json")
   }
 
   /// A desktop entry of the user's own hides the installed one of the same name.
@@ -39,11 +40,13 @@ package struct Appearance: Codable, Equatable, Sendable {
     let original = try unlessMissing { try (isOn ? entry : kept).open().content() }
     if let original { try write(original, to: isOn ? kept : entry) }
     guard isOn else {
-      return try [original == nil ? entry : kept, icon].forEach { try unlessMissing($0.remove) }
+      for file in [original == nil ? entry : kept, icon] { try unlessMissing(file.remove) }
+      return
     }
     // The Desktop Entry Specification escapes twice: for the argument, and then for the value.
     let program = try FilePath("/proc/self/exe").linkTarget().text.map {
-      ["\"": #"\\""#, "`": #"\\`"#, "$": #"\\$"#, "\\": #"\\\\"#, "%": "%%", "\n": #"\n"#][$0] ?? "\($0)"
+      ["\"": #"\\""#, "`": #"\\`"#, "$": #"\\$"#, "\\": #"\\\\"#, "%": "%%", "\n": #"\n"#][$0]
+        ?? "\($0)"
     }
     let text = """
       [Desktop Entry]

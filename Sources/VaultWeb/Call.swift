@@ -51,7 +51,9 @@ struct Route: Sendable {
 struct Fields: Decodable {
   private let container: KeyedDecodingContainer<JSON.Name>
 
-  init(from decoder: any Decoder) throws { container = try decoder.container(keyedBy: JSON.Name.self) }
+  init(from decoder: any Decoder) throws {
+    container = try decoder.container(keyedBy: JSON.Name.self)
+  }
 
   init(line: some Collection<UInt8>) throws {
     do { self = try JSONDecoder().decode(Fields.self, from: Data(line)) } catch {
@@ -60,7 +62,9 @@ struct Fields: Decodable {
   }
 
   func optional<Value: Decodable>(_ name: String, as _: Value.Type = Value.self) throws -> Value? {
-    do { return try container.decodeIfPresent(Value.self, forKey: JSON.Name(stringValue: name)) } catch {
+    do {
+      return try container.decodeIfPresent(Value.self, forKey: JSON.Name(stringValue: name))
+    } catch {
       throw WebError.malformed
     }
   }

@@ -16,11 +16,15 @@ struct Content {
 
   func reply(to words: [String]) throws -> Reply {
     if words == ["parcel"] {
-      guard let (name, bytes) = visit.desk.withLock({ $0.parcel.take() }) else { throw WebError.gone }
+      guard let (name, bytes) = visit.desk.withLock({ $0.parcel.take() }) else {
+        throw WebError.gone
+      }
       return Reply(.bytes(bytes), type: Reply.opaqueType).saved(as: name)
     }
     guard words.count >= 2 else { throw WebError.notFound }
-    let (item, numbers) = (try vault.item(withID: words[1]), words.dropFirst(2).compactMap { Int($0) })
+    let (item, numbers) = (
+      try vault.item(withID: words[1]), words.dropFirst(2).compactMap { Int($0) }
+    )
     switch (words[0], numbers.count) {
     case ("thumbnail", 0):
       return Reply(.bytes(try media.thumbnail(of: item, job: job)), type: "image/jpeg")

@@ -90,7 +90,8 @@ final class Exchange: Responder, @unchecked Sendable {
         return .ready(page)
       }
       let key = words.dropFirst().first
-      return .content(try serve { Token.matches($0.contentKey, key) }, words: Array(words.dropFirst(2)))
+      return .content(
+        try serve { Token.matches($0.contentKey, key) }, words: Array(words.dropFirst(2)))
     }
     guard head.method == "POST", words.first == "api",
       Token.matches(launch.secret, head.header("X-Launch"))

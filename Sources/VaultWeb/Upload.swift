@@ -120,7 +120,8 @@ final class Upload: @unchecked Sendable {
         }
         try importer.addStream(
           names.last ?? [], size: size, in: folder(names.dropLast()),
-          attributes: Item.Attributes(modified: entry.modified.map { Timestamp(seconds: $0) } ?? .now),
+          attributes: Item.Attributes(
+            modified: entry.modified.map { Timestamp(seconds: $0) } ?? .now),
           completion: { if let item = try? $0.get() { ids.append("\(item.id)") } },
           read: { buffer in
             activity()

@@ -56,7 +56,9 @@ extension Session {
   func during<Value>(_ visit: Visit, job: Job, _ body: (Request) throws -> Value) throws -> Value {
     let request = begin(job)
     defer { end(request) }
-    guard !visit.hasEnded, servedVault(for: request) === visit.vault else { throw StoreError.locked }
+    guard !visit.hasEnded, servedVault(for: request) === visit.vault else {
+      throw StoreError.locked
+    }
     return try body(request)
   }
 }

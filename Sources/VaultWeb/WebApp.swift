@@ -39,7 +39,8 @@ package final class WebApp: Sendable {
     state.withLock { state in
       let now = ContinuousClock.now
       guard state.isSpent else {
-        return !state.exchanges.isEmpty || now - max(state.lastArrival, state.lastAnswer) < .seconds(2)
+        return !state.exchanges.isEmpty
+          || now - max(state.lastArrival, state.lastAnswer) < .seconds(2)
       }
       return state.exchanges.values.contains(where: \.isOwedAnswer)
         || state.newcomers > 0 && now - state.lastArrival < .milliseconds(100)
@@ -80,7 +81,9 @@ package final class WebApp: Sendable {
     return visit
   }
 
-  func visit(where isMeant: (Visit) -> Bool) -> Visit? { state.withLock { $0.visits }.first(where: isMeant) }
+  func visit(where isMeant: (Visit) -> Bool) -> Visit? {
+    state.withLock { $0.visits }.first(where: isMeant)
+  }
 
   func job(named name: String) -> Job? {
     state.withLock { $0.exchanges.values.first { $0.jobName == name }?.job }

@@ -61,7 +61,8 @@ final class HTTPServer: @unchecked Sendable {
     queue = try library.symbol("MHD_queue_response")
     connectionInfo = try library.symbol("MHD_get_connection_info")
     self.begin = begin
-    let handle: MHD_AccessHandlerCallback = { server, connection, path, method, _, data, size, state in
+    let handle: MHD_AccessHandlerCallback = {
+      server, connection, path, method, _, data, size, state in
       guard let server, let path, let method, let size, let state else { return http_no }
       let isWell = Box<HTTPServer>.at(server).takeUnretainedValue().value.handle(
         connection, path, method, UnsafeRawBufferPointer(start: data, count: size.pointee), state)

@@ -12,7 +12,9 @@ extension Route {
       kinds["unexamined"] = usage.unexamined.json
       return [
         "kinds": kinds, "used": statistics.usedBytes, "diskFree": usage.diskFreeBytes,
-        "folders": usage.byFolder.prefix(6).map { $0.share.json.adding(["name": $0.path.bytes.text]) },
+        "folders": usage.byFolder.prefix(6).map {
+          $0.share.json.adding(["name": $0.path.bytes.text])
+        },
         "lastBackup": usage.lastBackup?.seconds, "newerThanBackup": usage.newerThanBackup,
       ] as JSON
     },
@@ -38,13 +40,16 @@ extension Route {
       try vault.changeSettings { settings in
         settings.label = try fields.optional("label") ?? settings.label
         settings.keepsRecents = try fields.optional("keepsRecents") ?? settings.keepsRecents
-        settings.timeout = try fields.optional("timeout", as: Int.self).map { .seconds($0) } ?? settings.timeout
+        settings.timeout =
+          try fields.optional("timeout", as: Int.self).map { .seconds($0) } ?? settings.timeout
         for name in Vault.appFlags.keys {
           guard let isOn: Bool = try fields.optional(name) else { continue }
           try vault.catalog.set("app.\(name)", to: .integer(isOn ? 1 : 0))
         }
       }
-      if let seconds: Int = try fields.optional("timeout") { call.session.setTimeout(.seconds(seconds)) }
+      if let seconds: Int = try fields.optional("timeout") {
+        call.session.setTimeout(.seconds(seconds))
+      }
       return try vault.appSettings()
     },
     Route("reminder") { call in
@@ -68,7 +73,9 @@ extension Route {
       return [
         "store": info.path.bytes.text, "binding": try? info.binding().name,
         "memory": info.cost.memoryMiB,
-        "findings": findings.map { ["check": $0.check, "text": $0.text, "advice": $0.advice] as JSON },
+        "findings": findings.map {
+          ["check": $0.check, "text": $0.text, "advice": $0.advice] as JSON
+        },
       ] as JSON
     },
     Route("subjects") { call in
@@ -95,7 +102,8 @@ extension Vault {
     return Self.appFlags.keys.reduce(
       [
         "label": settings.label, "timeout": settings.timeout.secondsRoundedUp,
-        "keepsRecents": settings.keepsRecents, "reportsWrongPINs": try store.info.reportsWrongPINs(),
+        "keepsRecents": settings.keepsRecents,
+        "reportsWrongPINs": try store.info.reportsWrongPINs(),
       ] as JSON
     ) { $0.adding([$1: appFlag($1)]) }
   }

@@ -31,11 +31,13 @@ extension Route {
       ["passphrase": try PIN.generatePassphrase().text.exposed.text] as JSON
     },
     action("assess", .store) { call in
-      try call.pin(0).checkFit(portable: (try? call.storeInfo.isPortable) ?? false, allowWeak: false)
+      try call.pin(0).checkFit(
+        portable: (try? call.storeInfo.isPortable) ?? false, allowWeak: false)
     },
     Route("setup", .store) { call in
       let (session, vault) = (call.session, try call.newVault())
-      let binding = try call.fields.flag("withoutTPM") ? .device : session.environment.defaultBinding()
+      let binding =
+        try call.fields.flag("withoutTPM") ? .device : session.environment.defaultBinding()
       let keys = try Store.create(
         at: session.path, vault: vault, binding: binding, environment: session.environment,
         job: call.job)
@@ -49,7 +51,9 @@ extension Route {
     },
     Route("redeem", .page) { call in
       let ticket: String = try call.fields.value("ticket")
-      guard let visit = call.app.visit(where: { $0.redeem(ticket) }) else { throw StoreError.locked }
+      guard let visit = call.app.visit(where: { $0.redeem(ticket) }) else {
+        throw StoreError.locked
+      }
       return try call.session.during(visit, job: call.job) { _ in try welcome(visit) }
     },
     Route("recover", .store, run: recover),
@@ -90,7 +94,9 @@ extension Route {
   }
 
   @Sendable private static func recover(_ call: Call) throws -> JSON {
-    let (session, key, pin) = (call.session, try RecoveryKey(typed: call.secret(0)), try call.pin(1))
+    let (session, key, pin) = (
+      call.session, try RecoveryKey(typed: call.secret(0)), try call.pin(1)
+    )
     let blob = try call.fields.optional("blob").map(RecoveryBlob.init(bytes:))
     let recovery = try session.beginRecovery(key: key, blob: blob, for: call.request)
     let info = recovery.vault.store.info

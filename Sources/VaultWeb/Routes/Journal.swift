@@ -34,7 +34,8 @@ extension Route {
     },
     Route("note/save") { call in
       let (vault, fields) = (try call.vault, call.fields)
-      var change = NoteChange(title: try fields.optional("title"), text: try fields.optional("text"))
+      var change = NoteChange(
+        title: try fields.optional("title"), text: try fields.optional("text"))
       change.date = try fields.optional("date").map { Timestamp(seconds: $0) }
       (change.attached, change.detached) = (try call.paths("attach"), try call.paths("detach"))
       if try fields.optional("id", as: String.self) != nil {

@@ -12,7 +12,9 @@ extension Route {
     action("pin/revoke-others") { try $0.authorize().revokeOtherPINs() },
     Route("create") { try $0.session.store().createVault($0.newVault(), job: $0.job).json },
     Route("recovery/new") { ["key": try $0.authorize().replaceRecoveryKey().reveal()] as JSON },
-    action("recovery/check") { try $0.authorize(logging: false).check(RecoveryKey(typed: $0.secret(1))) },
+    action("recovery/check") {
+      try $0.authorize(logging: false).check(RecoveryKey(typed: $0.secret(1)))
+    },
     action("recovery/export") { call in
       let path = try call.place().appending(call.name())
       guard !path.exists else { throw ItemError.existsOutside }

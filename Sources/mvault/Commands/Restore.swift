@@ -32,7 +32,8 @@ extension Command {
     try backup.open(
       with: identities.isEmpty ? .passphrase(context.readPassphrase()) : .identities(identities))
     let report = try context.withProgress("Restoring") {
-      try vault.restore(from: backup, size: file.status().size, options: context.importOptions, job: $0)
+      try vault.restore(
+        from: backup, size: file.status().size, options: context.importOptions, job: $0)
     }
     try context.show(report, verb: "Restored")
   }

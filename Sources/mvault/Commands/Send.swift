@@ -11,7 +11,8 @@ extension Command {
   ) { context in
     let vault = try context.vault()
     let paths = try vault.expand(context.vaultPaths).map { try vault.item(at: $0).path }
-    let other = try context.session.recipient(context.readCurrentPIN("PIN of the other vault"), from: vault)
+    let other = try context.session.recipient(
+      context.readCurrentPIN("PIN of the other vault"), from: vault)
     context.showLabel(of: other)
     let report = try context.withProgress("Sending") {
       try vault.send(paths, to: other, options: context.importOptions, job: $0)
