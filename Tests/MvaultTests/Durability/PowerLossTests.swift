@@ -69,6 +69,54 @@ import VaultStorage
     report(states, "crash states, init")
   }
 
+  @Test func aRepackedStoreIsWholeOrNoStoreAndTheOldOneUntouched() throws {
+    let lab = try Laboratory()
+    let (old, new, box) = (SimulatedDisk(lab.image), SimulatedDisk(), lab.box)
+    let (pins, wanted) = (Laboratory.pins.prefix(3), try lab.observe(SimulatedDisk(lab.image)))
+    let disks = Guarded([old, new])
+    box.environment.disk = { _ in disks.withLock { $0.removeFirst() } }
+    _ = try box.openStore().repack(to: box["new"], keeping: pins.map { try PIN($0) })
+    #expect(old.events.isEmpty)
+
+    func isWhole(_ image: DiskImage) throws -> Bool {
+      let disk = SimulatedDisk(image)
+      box.environment.disk = { _ in disk }
+      let store = try Store(at: box["new"], environment: box.environment)
+      defer { store.close() }
+      return try pins.allSatisfy { try store.unlock(PIN($0)).fingerprints() == wanted[$0] }
+    }
+    #expect(try isWhole(new.state.withLock { $0.synced }))
+    let states = try forEachCut(of: new.events, on: DiskImage()) { image, count in
+      do {
+        let matches = try isWhole(image)
+        #expect(matches, "after event \(count)")
+      } catch StorageError.notAStore {}
+    }
+    #expect(states > 0)
+    report(states, "crash states, repack")
+  }
+
+  @Test func aStoreThatIsBeingDestroyedKeepsItsHeaderUntilItsKeysAreGone() throws {
+    let lab = try Laboratory()
+    let disk = SimulatedDisk(lab.image)
+    try lab.withStore(on: disk) { try $0.destroy() }
+    let header = lab.image.bytes(0..<Layout.keyTableOffset)
+    let states = try forEachCut(of: disk.events, on: lab.image) { image, count in
+      try lab.box.storePath.put([])
+      var left = image
+      if image.bytes(0..<header.count) == header {
+        let crashed = SimulatedDisk(image)
+        try lab.withStore(on: crashed) { try $0.destroy() }
+        try lab.box.storePath.put([])
+        left = crashed.state.withLock { $0.synced }
+      }
+      left.write(header, at: 0)
+      #expect(try lab.observe(SimulatedDisk(left)).isEmpty, "after event \(count)")
+    }
+    #expect(states > 0)
+    report(states, "crash states, wipe --all")
+  }
+
   @Test func aNewRowIsWrittenWholeSoThatNoHoleShowsTheLane() throws {
     let lab = try Laboratory()
     let disk = SimulatedDisk(lab.image)
