@@ -91,7 +91,7 @@ def gallery(count: int) -> dict[str, float]:
             requests = {
                 "Web: a page from the middle": lambda: client.call("list", start=count // 2, limit=50),
                 "Web: search for a name": lambda: client.call("list", text="000042", limit=100, listing=str(next(numbers))),
-                "Web: sort a folder by name": lambda: client.call("list", order="name", limit=100, listing=str(next(numbers))),
+                "Web: sort the library by name": lambda: client.call("list", order="name", limit=100, listing=str(next(numbers))),
                 "Web: save a note": lambda: client.call("note/save", id=note, text=str(next(numbers))),
                 "Web: the journal": lambda: client.call("notes"),
                 "Web: the storage chart": lambda: client.call("usage"),
