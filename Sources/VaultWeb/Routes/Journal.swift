@@ -51,7 +51,8 @@ extension Route {
     Route("memo/start") { call in
       let vault = try call.vault
       let note = try vault.note(at: call.item().path)
-      let name = "Voice memo \(Timestamp.now.local.replacing(":", with: "-")).weba"
+      let ending = try call.fields.flag("isOgg") ? "opus" : "weba"
+      let name = "Voice memo \(Timestamp.now.local.replacing(":", with: "-")).\(ending)"
       let memo = try vault.newFile(at: note.item.path.parent.appending(Array(name.utf8)))
       var change = NoteChange()
       change.attached = [memo.path]

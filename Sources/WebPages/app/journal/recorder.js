@@ -22,12 +22,14 @@ export async function openDevice(wanted, excuse) {
  */
 export async function record(noteID) {
   const microphone = await openDevice({ audio: true }, t('There is no microphone, or the browser may not use it.'));
+  // Firefox cannot seek in a recorded WebM, and Chromium cannot record Ogg.
+  const isOgg = MediaRecorder.isTypeSupported('audio/ogg;codecs=opus');
   /** @type {string} */
-  const id = await noteID().then((note) => call('memo/start', { id: note })).catch((error) => {
+  const id = await noteID().then((note) => call('memo/start', { id: note, isOgg })).catch((error) => {
     microphone.close();
     throw error;
   });
-  const recorder = new MediaRecorder(microphone.stream, { mimeType: 'audio/webm;codecs=opus', audioBitsPerSecond: 48000 });
+  const recorder = new MediaRecorder(microphone.stream, { mimeType: `audio/${isOgg ? 'ogg' : 'webm'};codecs=opus`, audioBitsPerSecond: 48000 });
   /** @type {Promise<unknown>} */
   let sent = Promise.resolve();
   const ended = new Promise((resolve) => { recorder.onstop = resolve; }).then(() => sent).finally(() => {

@@ -27,8 +27,8 @@ export async function player(tag, card, signal) {
   element.src = content('play', card.id);
   await event('loadedmetadata');
   if (element instanceof HTMLVideoElement && element.videoWidth === 0) throw unplayable();
-  // A recording does not state its length, and a browser finds that out by looking for its end.
-  if (element.duration === Infinity) {
+  // A recording does not state its length, and Chromium finds that out by looking for its end.
+  if (element.duration === Infinity && element.seekable.length > 0) {
     element.currentTime = 1e9;
     await event('seeked');
     element.currentTime = 0;
@@ -49,7 +49,7 @@ export async function audioView(card, signal) {
   const wave = svg('svg', { class: 'wave', viewBox: '0 -50 400 100', preserveAspectRatio: 'none', 'aria-hidden': 'true' }, whole, played);
   wave.addEventListener('click', (event) => {
     const box = wave.getBoundingClientRect();
-    audio.currentTime = (audio.duration * (event.clientX - box.x)) / box.width;
+    if (audio.duration < Infinity) audio.currentTime = (audio.duration * (event.clientX - box.x)) / box.width;
   });
   /** @type {string[]} */
   let bars = [];
