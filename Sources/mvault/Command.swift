@@ -49,6 +49,8 @@ struct Command: Sendable {
   let examples: [String]
   var place = Place.agentIfRunning
   var usesEditor = false
+  /// Its few lines show nothing of a vault, so a lock at the same moment need not stop them.
+  var outlastsLock = false
   let run: @Sendable (Context) throws -> Void
 
   var words: [String] { name.split(separator: " ").map(String.init) }

@@ -20,11 +20,13 @@ final class Context {
   @Sendable static func run(
     _ invocation: Invocation, _ session: Session, _ job: Job, wasInterrupted: @Sendable () -> Bool
   ) -> Int32 {
-    let console = Console(invocation, job: job)
+    let parsed = Result { try Arguments(parsing: invocation.arguments) }
+    let outlastsLock = (try? parsed.get().command.outlastsLock) == true
+    let console = Console(invocation, job: outlastsLock ? nil : job)
     let request = session.begin(job)
     let outcome = Result {
       try Context(
-        arguments: Arguments(parsing: invocation.arguments), console: console, session: session,
+        arguments: parsed.get(), console: console, session: session,
         request: request
       ).run()
     }

@@ -5,7 +5,7 @@ extension Command {
   static let lock = Command(
     name: "lock", summary: "lock the open vault",
     details: "It stops what is running in the vault. If no store is named, it locks them all.",
-    examples: ["lock"], place: .everyAgent
+    examples: ["lock"], place: .everyAgent, outlastsLock: true
   ) { context in
     let loss = context.session.lock(.requested, by: context.request)
     try? context.storeInfo().touch()

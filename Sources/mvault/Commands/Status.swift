@@ -4,7 +4,7 @@ import VaultManager
 extension Command {
   static let status = Command(
     name: "status", summary: "show whether a vault is open, and any lockout",
-    examples: ["status", "status --json"]
+    examples: ["status", "status --json"], outlastsLock: true
   ) { context in
     let (info, timeLeft) = (try context.storeInfo(), context.session.timeLeft)
     let lockout = try info.lockout().secondsRoundedUp
