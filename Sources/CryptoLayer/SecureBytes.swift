@@ -55,7 +55,7 @@ public final class SecureBytes: @unchecked Sendable, Equatable, CustomStringConv
   package var exposed: [UInt8] { withBytes(Array.init) }
 
   package func matches(_ other: UnsafeRawBufferPointer) -> Bool {
-    count == other.count && sodium_memcmp(storage, other.bytePointer, count) == 0
+    withBytes(other.matches)
   }
 
   public static func == (left: SecureBytes, right: SecureBytes) -> Bool {
@@ -88,5 +88,13 @@ extension UnsafeRawBufferPointer {
 extension UnsafeMutableRawBufferPointer {
   package var bytePointer: UnsafeMutablePointer<UInt8> {
     UnsafeMutablePointer(mutating: readOnly.bytePointer)
+  }
+}
+
+extension UnsafeRawBufferPointer {
+  /// Compares in constant time.
+  package func matches(_ other: UnsafeRawBufferPointer) -> Bool {
+    sodiumIsReady && count == other.count
+      && sodium_memcmp(bytePointer, other.bytePointer, count) == 0
   }
 }

@@ -110,4 +110,8 @@ extension FilePath {
     for name in try open([.folder, .notThroughLink]).names() { try? appending(name).removeTree() }
     try removeEmptyFolder()
   }
+
+  package func writeAtomically(_ bytes: [UInt8], replacing: Bool) throws {
+    try bytes.withUnsafeBytes { try writeAtomically($0, replacing: replacing) }
+  }
 }

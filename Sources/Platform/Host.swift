@@ -25,6 +25,21 @@ package enum Host {
       ?? getpwuid(userID).map { FilePath(bytes: bytes(ofCString: $0.pointee.pw_dir)) } ?? "/"
   }
 
+  package static var dataFolder: FilePath {
+    baseFolder("XDG_DATA_HOME") ?? home.appending(".local/share")
+  }
+
+  package static var configFolder: FilePath {
+    baseFolder("XDG_CONFIG_HOME") ?? home.appending(".config")
+  }
+
+  /// Whether a folder of the PATH has this program.
+  package static func isInstalled(_ program: String) -> Bool {
+    (variable("PATH") ?? []).split(separator: UInt8(ascii: ":")).contains {
+      FilePath(bytes: Array($0)).appending(program).exists
+    }
+  }
+
   /// Keeps debuggers of the same user and core dumps away from this process's memory.
   package static func forbidDumps() {
     linux_forbid_dumps()

@@ -57,3 +57,7 @@ extension Int {
 
   package func roundedUp(toMultipleOf step: Int) -> Int { dividedRoundingUp(by: step) * step }
 }
+
+extension [UInt8] {
+  package var text: String { String(decoding: self, as: UTF8.self) }
+}

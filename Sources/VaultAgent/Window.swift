@@ -55,7 +55,7 @@ final class Window {
   /// Nil without a display, a browser that is known here, or a folder in memory.
   init?(showing address: String) throws {
     guard Host.variable("DISPLAY") ?? Host.variable("WAYLAND_DISPLAY") != nil,
-      let browser = (Self.chromiums + Self.firefoxes).first(where: Self.isInstalled),
+      let browser = (Self.chromiums + Self.firefoxes).first(where: Host.isInstalled),
       let memory = Self.places(for: browser).first(where: \.isInMemory)
     else { return nil }
     let folder = memory.appending("window-\(Random.bytes(8).hex)")
@@ -95,12 +95,6 @@ final class Window {
   }
 
   var isOpen: Bool { !keeper.hasEnded }
-
-  private static func isInstalled(_ program: String) -> Bool {
-    (Host.variable("PATH") ?? []).split(separator: UInt8(ascii: ":")).contains {
-      FilePath(bytes: Array($0)).appending(program).exists
-    }
-  }
 
   /// A snap can reach no runtime folder but its own.
   private static func places(for browser: String) -> [FilePath] {

@@ -67,10 +67,7 @@ extension Catalog {
       try writer.flush()
       try write {
         for ((original, item), copy) in zip(batch, copies) {
-          let slices = copy.slices.map {
-            Slice(position: original.position + $0.position, run: $0.run, part: $0.part)
-          }
-          try insert(slices, of: item)
+          try insert(copy.slices, of: item, at: original.position)
         }
       }
       writer.release()

@@ -117,6 +117,12 @@ extension Catalog {
     return try database.first(query, .integer(folder.id)) { $0.integer(0) } ?? 0
   }
 
+  /// Deletes an item and all below it, however much that is.
+  func purge(_ item: Item) throws {
+    var budget = Int.max
+    _ = try purge(item, budget: &budget)
+  }
+
   /// Deletes an item and all below it, one row for each unit of `budget`. False if that ran out.
   package func purge(_ item: Item, budget: inout Int) throws -> Bool {
     while item.kind == .folder {

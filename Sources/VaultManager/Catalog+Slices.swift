@@ -23,12 +23,13 @@ extension Catalog {
       .integer(limit), as: Slice.init)
   }
 
-  /// Records slices of an item, and marks their sectors as used.
-  package func insert(_ slices: [Slice], of item: Int) throws {
+  /// Records slices of an item, `offset` bytes further on than they say, and marks their sectors as used.
+  package func insert(_ slices: [Slice], of item: Int, at offset: Int = 0) throws {
     for slice in slices {
       try database.run(
         "INSERT INTO slices VALUES (?, ?, ?, ?, ?, ?, ?)", .integer(slice.start), .integer(item),
-        .integer(slice.position), .integer(slice.part.count), .integer(slice.part.lowerBound),
+        .integer(offset + slice.position), .integer(slice.part.count),
+        .integer(slice.part.lowerBound),
         .integer(slice.run.length), .key(slice.run.key))
       try volume.mark(slice.sectors, used: true)
       // A negative ID owns a derivative, which is not the user's content.
@@ -38,9 +39,9 @@ extension Catalog {
 
   /// Deletes a slice, and frees those of its sectors that its neighbours do not share.
   @discardableResult
-  package func remove(_ slice: Slice) throws -> Range<Int> {
+  package func remove(_ slice: Slice, of item: Int) throws -> Range<Int> {
     try database.run("DELETE FROM slices WHERE start = ?", .integer(slice.start))
-    totalsChange.bytes -= slice.part.count
+    if item >= 0 { totalsChange.bytes -= slice.part.count }
     let previous = try database.first(Self.previousQuery, .integer(slice.start), as: Slice.init)
     let next = try database.first(Self.nextQuery, .integer(slice.start), as: Slice.init)
     let first = max(slice.sectors.lowerBound, previous?.sectors.upperBound ?? 0)
@@ -51,7 +52,7 @@ extension Catalog {
 
   func removeSlices(of item: Int, budget: inout Int) throws {
     for slice in try slices(of: item, limit: budget) {
-      try remove(slice)
+      try remove(slice, of: item)
       budget -= 1
     }
   }

@@ -50,7 +50,7 @@ struct DesktopTraces {
 
   /// Removes the traces of the files that no longer exist, and returns those that would not go.
   func erase() -> [Skipped] {
-    let data = Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")
+    let data = Host.dataFolder
     var failures: [Skipped] = []
     func attempt(_ path: FilePath, _ change: () throws -> Void) {
       do { try unlessMissing(change) } catch {
@@ -68,7 +68,7 @@ struct DesktopTraces {
     attempt(list) {
       let old = try list.open().content()
       let new = Self.removingBookmarks(from: old, where: hasMoved)
-      if new != old { try new.withUnsafeBytes { try list.writeAtomically($0, replacing: true) } }
+      if new != old { try list.writeAtomically(new, replacing: true) }
     }
     return failures
   }

@@ -84,18 +84,7 @@ extension Vault {
     }
     let stem = ([date.local.prefix(10)] + words).joined(separator: " ").unicodeScalars.prefix(60)
     let name = Array((String(stem) + ".md").utf8)
-    return try save(note) {
-      let parent = try catalog.makeFolders(folder)
-      try folder.appending(name).check()
-      var (item, number) = (
-        Item(new: .file, at: folder.appending(name), attributes: Item.Attributes()), 0
-      )
-      while try !catalog.insert(&item, in: parent) {
-        number += 1
-        item.path = folder.appending(VaultPath.alternative(number, to: name, isFolder: false))
-      }
-      return item
-    }
+    return try save(note) { try newFile(at: folder.appending(name)) }
   }
 
   /// Changes a note in one step, wherever it has moved since. Its path stays.

@@ -63,7 +63,7 @@ public struct Reminder: Equatable, Sendable {
     try Self.systemctl(["daemon-reload"])
     try Self.folder.makeFolders()
     for (path, text) in zip(Self.units, texts) {
-      try Array(text.utf8).withUnsafeBytes { try path.writeAtomically($0, replacing: true) }
+      try path.writeAtomically(Array(text.utf8), replacing: true)
     }
     for words in [["daemon-reload"], ["enable", Self.timer], ["restart", Self.timer]] {
       try Self.systemctl(words)
@@ -83,7 +83,7 @@ public struct Reminder: Equatable, Sendable {
   }
 
   private static var folder: FilePath {
-    (Host.baseFolder("XDG_CONFIG_HOME") ?? Host.home.appending(".config")).appending("systemd/user")
+    Host.configFolder.appending("systemd/user")
   }
 
   private static var units: [FilePath] {

@@ -17,7 +17,7 @@ public struct StoreEnvironment: Sendable {
 
   /// Where the store is unless the user names another.
   public static var defaultStorePath: FilePath {
-    (Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")).appending(
+    Host.dataFolder.appending(
       "mvault/store.mvault")
   }
 }

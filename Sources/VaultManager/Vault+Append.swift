@@ -12,9 +12,7 @@ extension Vault {
       guard let file = try catalog.item(id: item.id) else { throw ItemError.notFound(item.path) }
       guard file.kind == .file else { throw ItemError.notAFile(file.path) }
       guard file.size + content.length <= Limits.itemSize else { throw ItemError.tooLarge }
-      try catalog.insert(
-        content.slices.map { Slice(position: file.size + $0.position, run: $0.run, part: $0.part) },
-        of: file.id)
+      try catalog.insert(content.slices, of: file.id, at: file.size)
       try catalog.database.run(
         "UPDATE items SET size = ?, modified = ? WHERE id = ?",
         .integer(file.size + content.length),

@@ -67,10 +67,7 @@ extension Catalog {
       $0.value(0).integer
     }
     for case let content? in contents where content < 0 {
-      for slice in try slices(of: content) {
-        try remove(slice)
-        totalsChange.bytes += slice.part.count
-      }
+      for slice in try slices(of: content) { try remove(slice, of: content) }
     }
   }
 }

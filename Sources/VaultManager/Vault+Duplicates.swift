@@ -55,9 +55,8 @@ extension Vault {
           }
           let copies = files.filter { $0.id != kept.id && sound[$0.id] == sound[kept.id] }
           for copy in copies {
-            var budget = Int.max
             try catalog.inheritAnnotations(from: copy.id, to: kept.id)
-            _ = try catalog.purge(copy, budget: &budget)
+            try catalog.purge(copy)
           }
           return copies
         }

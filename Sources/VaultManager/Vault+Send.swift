@@ -72,8 +72,7 @@ extension Vault {
           guard let now = try? catalog.find(item.path), now.id == item.id, now.size == item.size,
             now.attributes == item.attributes, try catalog.isEmpty(now)
           else { continue }
-          var budget = Int.max
-          _ = try catalog.purge(now, budget: &budget)
+          try catalog.purge(now)
         }
       }
     }

@@ -160,8 +160,7 @@ extension Vault {
     }
     if let old = try catalog.find(destination) {
       guard replacing, old.kind != .folder else { throw ItemError.exists(destination) }
-      var budget = Int.max
-      _ = try catalog.purge(old, budget: &budget)
+      try catalog.purge(old)
     }
     try catalog.move(item, to: folder.id, as: destination.name)
   }

@@ -58,3 +58,14 @@ public struct VaultPath: Hashable, Sendable, ExpressibleByStringInterpolation,
     return name[..<end] + tail
   }
 }
+
+extension [VaultPath] {
+  /// Those that lie in none of the others. A search can select both a folder and what is in it.
+  package var outermost: [VaultPath] {
+    let all = Set(self)
+    func isCovered(_ path: VaultPath) -> Bool {
+      !path.isRoot && (all.contains(path.parent) || isCovered(path.parent))
+    }
+    return filter { !isCovered($0) }
+  }
+}

@@ -17,10 +17,7 @@ package enum MountError: ExplainedError {
     do { _ = try FilePath("/dev/fuse").open(.readWrite) } catch {
       return .noDevice(cause: Explanation(of: error).problem)
     }
-    let folders = (Host.variable("PATH") ?? []).split(separator: UInt8(ascii: ":")).map {
-      FilePath(bytes: Array($0))
-    }
-    return (folders + ["/usr/bin"]).contains { $0.appending("fusermount3").exists }
+    return Host.isInstalled("fusermount3") || FilePath("/usr/bin/fusermount3").exists
       ? .refused(path) : .noHelper
   }
 

@@ -26,13 +26,13 @@ package struct Appearance: Codable, Equatable, Sendable {
   }
 
   private static var path: FilePath {
-    (Host.baseFolder("XDG_CONFIG_HOME") ?? Host.home.appending(".config")).appending(
+    Host.configFolder.appending(
       "mvault/app.json")
   }
 
   /// A desktop entry of the user's own hides the installed one of the same name.
   private static func disguiseLauncher(_ isOn: Bool) throws {
-    let data = Host.baseFolder("XDG_DATA_HOME") ?? Host.home.appending(".local/share")
+    let data = Host.dataFolder
     let entry = data.appending("applications/mvault.desktop")
     let icon = data.appending("icons/hicolor/scalable/apps/mvault-calculator.svg")
     // An install under ~/.local has its own entry at that very place.
@@ -65,6 +65,6 @@ package struct Appearance: Codable, Equatable, Sendable {
 
   private static func write(_ bytes: [UInt8], to path: FilePath) throws {
     try path.parent.makeFolders()
-    try bytes.withUnsafeBytes { try path.writeAtomically($0, replacing: true) }
+    try path.writeAtomically(bytes, replacing: true)
   }
 }

@@ -167,7 +167,3 @@ extension Vault {
     }
   }
 }
-
-extension [UInt8] {
-  var text: String { String(decoding: self, as: UTF8.self) }
-}

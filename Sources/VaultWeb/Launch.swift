@@ -24,7 +24,7 @@ enum Token {
 
   /// In constant time.
   static func matches(_ token: String, _ given: (some StringProtocol)?) -> Bool {
-    guard let given, given.utf8.count == token.utf8.count else { return false }
-    return zip(token.utf8, given.utf8).reduce(0) { $0 | ($1.0 ^ $1.1) } == 0
+    guard let given else { return false }
+    return Array(token.utf8).withUnsafeBytes { Array(given.utf8).withUnsafeBytes($0.matches) }
   }
 }

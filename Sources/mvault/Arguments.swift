@@ -144,6 +144,5 @@ struct Arguments: Sendable {
 }
 
 extension [UInt8] {
-  var text: String { String(decoding: self, as: UTF8.self) }
   fileprivate var isOption: Bool { count > 1 && first == UInt8(ascii: "-") }
 }

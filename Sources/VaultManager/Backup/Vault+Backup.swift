@@ -98,11 +98,7 @@ extension Vault {
     _ paths: [VaultPath] = [.root], lock: AgeLock, job: Job = Job(),
     output: @escaping (UnsafeRawBufferPointer) throws -> Void, complete: () throws -> Void = {}
   ) throws -> Int {
-    let all = Set(paths)
-    func isCovered(_ path: VaultPath) -> Bool {
-      !path.isRoot && (all.contains(path.parent) || isCovered(path.parent))
-    }
-    let (tops, start) = (try paths.filter { !isCovered($0) }.map(item(at:)), Timestamp.now)
+    let (tops, start) = (try paths.outermost.map(item(at:)), Timestamp.now)
     job.expect(try size(of: tops.map(\.path)))
     let age = try AgeWriter(lock: lock, output: output)
     defer { age.close() }
@@ -123,7 +119,7 @@ extension Vault {
     try tar.finish()
     try age.finish()
     try complete()
-    if all.contains(.root) {
+    if paths.contains(.root) {
       try? catalog.write(mayUseHeadroom: true) {
         try catalog.set("backup", to: .integer(start.seconds))
       }
@@ -159,11 +155,10 @@ extension Vault {
   }
 
   private func writeMetadata(within paths: [VaultPath], to tar: TarWriter) throws {
-    let (encoder, settings) = (JSONEncoder(), try settings())
-    encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+    let settings = try settings()
     var lines: [UInt8] = []
     func append(_ value: some Encodable) throws {
-      lines += try encoder.encode(value) + [UInt8(ascii: "\n")]
+      lines += try JSON.bytes(of: value) + [UInt8(ascii: "\n")]
     }
     try append(
       BackupPreamble(

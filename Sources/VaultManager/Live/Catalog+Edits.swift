@@ -65,7 +65,7 @@ extension Catalog {
         guard ends.allSatisfy({ slice.chunk(at: $0).lowerBound == $0 }) else {
           throw StorageError.catalog("a cut inside a chunk")
         }
-        try remove(slice)
+        try remove(slice, of: id)
         let sides = [0..<range.lowerBound, range.upperBound..<Int.max]
         try insert(sides.compactMap(slice.clamped), of: id)
         dropped += [slice.clamped(to: range)].compactMap { $0 }

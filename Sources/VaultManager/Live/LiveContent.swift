@@ -106,10 +106,7 @@ final class LiveContent {
       let sound = file.staged.filter { $0.content.failure == nil }
       try cut(sound.map(\.range), from: file)
       for (range, content) in sound {
-        let slices = content.slices.map {
-          Slice(position: range.lowerBound + $0.position, run: $0.run, part: $0.part)
-        }
-        try catalog.insert(slices, of: file.id)
+        try catalog.insert(content.slices, of: file.id, at: range.lowerBound)
       }
       file.staged = []
     }

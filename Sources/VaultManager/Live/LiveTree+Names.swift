@@ -93,9 +93,8 @@ extension LiveTree {
 
   /// Frees an item that is out of the tree and not open.
   func purge(_ item: LiveItem) throws {
-    var budget = Int.max
     content.discard(item)
-    _ = try catalog.purge(item.item, budget: &budget)
+    try catalog.purge(item.item)
     item.isGone = true
   }
 

@@ -38,7 +38,7 @@ extension Route {
     },
     Route("disk/export") { call in
       let (media, job, strips) = (try call.media, call.job, try call.fields.flag("strips"))
-      let report = try media.vault.export(outermost(of: call.paths()), to: call.place(), job: job) {
+      let report = try media.vault.export(call.paths().outermost, to: call.place(), job: job) {
         strips ? try media.stripped($0, job: job) : nil
       }
       return ["written": report.written, "skipped": report.skipped.summary] as JSON

@@ -19,7 +19,7 @@ extension Route {
       let path = try call.place().appending(call.name())
       guard !path.exists else { throw ItemError.existsOutside }
       let blob = try call.authorize().recoveryBlob(for: RecoveryKey(typed: call.secret(1)))
-      try blob.bytes.withUnsafeBytes { try path.writeAtomically($0, replacing: false) }
+      try path.writeAtomically(blob.bytes, replacing: false)
     },
     Route("decoy/create") { call in
       let (authorization, pin) = (try call.authorize(logging: false), try call.pin(1))

@@ -56,11 +56,11 @@ extension Route {
         if new != path { try vault.move([path], to: new) }
       }
     },
-    action("move") { try $0.vault.move(outermost(of: $0.paths()), to: $0.folder()) },
+    action("move") { try $0.vault.move($0.paths().outermost, to: $0.folder()) },
     action("remove") { call in
       let paths = try call.paths()
       guard !paths.contains(.root) else { throw ItemError.isRoot }
-      try call.vault.remove(outermost(of: paths), recursively: true)
+      try call.vault.remove(paths.outermost, recursively: true)
     },
     action("tag") { call in
       try call.vault.changeTags(
@@ -69,22 +69,13 @@ extension Route {
     },
     action("favourite") { try $0.vault.setFavourite($0.fields.flag("isOn"), $0.paths()) },
     Route("send") { call in
-      let (vault, paths) = (try call.vault, try outermost(of: call.paths()))
+      let (vault, paths) = (try call.vault, try call.paths().outermost)
       let options = ImportOptions(move: try call.fields.flag("moves"))
       let other = try call.session.recipient(call.pin(0), from: vault)
       return try vault.send(paths, to: other, options: options, job: call.job).summary
     },
     action("room") { try $0.vault.checkRoom(for: $0.fields.number("bytes")) },
   ]
-
-  /// A search can select both a folder and what is in it.
-  static func outermost(of paths: [VaultPath]) -> [VaultPath] {
-    let all = Set(paths)
-    func isCovered(_ path: VaultPath) -> Bool {
-      !path.isRoot && (all.contains(path.parent) || isCovered(path.parent))
-    }
-    return paths.filter { !isCovered($0) }
-  }
 }
 
 /// What one view of the library holds. The plain gallery comes from its index. Anything else is

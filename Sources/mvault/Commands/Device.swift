@@ -18,7 +18,7 @@ extension Command {
     try info.checkDeviceCanMove()
     let bytes = try info.exportDevice(
       passphrase: context.readNewPIN("Passphrase for the file", portable: true))
-    try bytes.withUnsafeBytes { try path.writeAtomically($0, replacing: false) }
+    try path.writeAtomically(bytes, replacing: false)
     context.console.remark(
       "Wrote \(path). Copy the store too, and run 'mvault device import' on the new machine.")
   }

@@ -27,7 +27,7 @@ extension Command {
       throw CommandError(.failed, "\(path) already exists", hint: "Choose another name.")
     }
     let blob = try context.authorize().recoveryBlob(for: context.readRecoveryKey())
-    try blob.bytes.withUnsafeBytes { try path.writeAtomically($0, replacing: false) }
+    try path.writeAtomically(blob.bytes, replacing: false)
     context.console.remark(
       "Wrote \(path). Keep it off this machine, and apart from the recovery key.")
   }
