@@ -52,15 +52,17 @@ private final class Examiner {
 
   private let finder: TypeFinder?
   private let reader: ContentReader
-  private let buffer: PageBuffer
+  /// Grows for a long note: room for the longest would cost a huge page for every file.
+  private var buffer: PageBuffer
 
   init(lane: Lane, notesOnly: Bool = false) throws {
     (finder, reader) = (notesOnly ? nil : try TypeFinder(), try ContentReader(lane: lane))
-    buffer = try PageBuffer(count: Limits.noteLength)
+    buffer = try PageBuffer(count: TypeFinder.sampleSize)
   }
 
   func examine(_ file: Snapshot, isNote: Bool) throws -> Finding {
     let range = 0..<min(file.item.size, isNote ? Limits.noteLength : TypeFinder.sampleSize)
+    if range.count > buffer.bytes.count { buffer = try PageBuffer(count: range.count) }
     let sample = buffer[
       0..<(try ContentStream(slices: file.slices, range: range, reader: reader).read(
         into: buffer.bytes))]

@@ -97,7 +97,7 @@ extension Media {
       (facts.entries, facts.pages) = (entries.count, pages > 0 ? pages : nil)
       if entries.contains(where: \.hasPassword) { facts.hasPassword = true }
     case .mail:
-      facts.messages = try messages(in: file.item, job: job) { _ in true }
+      facts.messages = try messages(in: file.item, job: job) { _ in false }
     default:
       (facts, picture) = try lookAtRecording(file, side: side, job: job)
     }

@@ -53,21 +53,14 @@ extension Media {
     return try ask(ReadMessage(range: range), .init(content: snapshot(of: item)), job: job)
   }
 
-  /// The content of an attachment, which counts from 1.
-  package func attachment(_ index: Int, ofMessage number: Int, in item: Item, job: Job = Job())
-    throws -> [UInt8]
-  {
-    let request = ReadAttachment(
-      range: try range(ofMessage: number, in: item, job: job), index: max(0, index) - 1)
-    return try collect(request, .init(content: snapshot(of: item)), job: job).bytes
-  }
-
   /// Saves attachments, which count from 1, or else all, into a folder of the vault.
   package func saveAttachments(
     _ chosen: [Int]? = nil, ofMessage number: Int, in item: Item, to folder: VaultPath,
     job: Job = Job()
   ) throws -> (items: [Item], report: ImportReport) {
-    let message = try message(number, in: item, job: job)
+    let range = try range(ofMessage: number, in: item, job: job)
+    let terms = Conversation.Terms(content: try snapshot(of: item))
+    let message = try ask(ReadMessage(range: range), terms, job: job)
     let all = message.attachments
     let indices = chosen ?? all.indices.map { $0 + 1 }
     guard !indices.isEmpty, indices.allSatisfy({ $0 >= 1 && $0 <= all.count }) else {
@@ -76,7 +69,8 @@ extension Media {
     let modified = message.date.map { Timestamp(seconds: $0) } ?? .now
     return try store(in: folder, modified: modified, job: job) { add in
       for index in indices {
-        let content = try attachment(index, ofMessage: number, in: item, job: job)
+        let content = try collect(ReadAttachment(range: range, index: index - 1), terms, job: job)
+          .bytes
         try add(Self.fileName(for: all[index - 1].name), content)
       }
     }

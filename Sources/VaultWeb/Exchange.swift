@@ -28,7 +28,8 @@ final class Exchange: Responder, @unchecked Sendable {
   private let head: HTTPRequest
   private let app: WebApp
   private let shared = Mutex(Shared())
-  private var work = Work.ready(Reply(failure: WebError.notFound))
+  /// Nil if the request was refused.
+  private var work: Work?
   private var body: [UInt8] = []
 
   init(_ head: HTTPRequest, app: WebApp) {
@@ -117,6 +118,8 @@ final class Exchange: Responder, @unchecked Sendable {
 
   private func answer() throws -> Reply {
     switch work {
+    case nil:
+      throw WebError.notFound
     case .ready(let reply):
       return reply
     case .upload(let upload):

@@ -6,12 +6,11 @@ import VaultMedia
 extension Route {
   static let care = [
     Route("usage") { call in
-      let vault = try call.vault
-      let (usage, statistics) = (try vault.usage(job: call.job), try vault.statistics())
+      let usage = try call.vault.usage(job: call.job)
       var kinds = Dictionary(uniqueKeysWithValues: usage.byCategory.map { ($0.rawValue, $1.json) })
       kinds["unexamined"] = usage.unexamined.json
       return [
-        "kinds": kinds, "used": statistics.usedBytes, "diskFree": usage.diskFreeBytes,
+        "kinds": kinds, "diskFree": usage.diskFreeBytes,
         "folders": usage.byFolder.prefix(6).map {
           $0.share.json.adding(["name": $0.path.bytes.text])
         },
@@ -22,7 +21,7 @@ extension Route {
       let (vault, groups) = (try call.vault, try call.vault.duplicates(job: call.job))
       return [
         "copies": groups.reduce(0) { $0 + $1.count - 1 },
-        "bytes": groups.reduce(0) { $0 + ($1.count - 1) * $1[0].size }, "count": groups.count,
+        "bytes": groups.reduce(0) { $0 + ($1.count - 1) * $1[0].size },
         "groups": try groups.prefix(50).map { try vault.cards(of: Array($0.prefix(20))) },
       ] as JSON
     },
@@ -60,7 +59,8 @@ extension Route {
         }
         try reminder.install()
       }
-      return ["day": Reminder.current?.day, "time": Reminder.current?.time] as JSON
+      let current = Reminder.current
+      return ["day": current?.day, "time": current?.time] as JSON
     },
     Route("log") { call in
       try call.vault.log().reversed().map {
@@ -94,7 +94,7 @@ extension Vault {
   /// The app's own switches, which each vault keeps, and how they stand at first.
   fileprivate static let appFlags = ["locksWhenHidden": true, "showsList": false]
 
-  func locksWhenHidden() throws -> Bool { appFlag("locksWhenHidden") }
+  var locksWhenHidden: Bool { appFlag("locksWhenHidden") }
 
   /// A vault whose settings are damaged still opens.
   func appSettings() throws -> JSON {

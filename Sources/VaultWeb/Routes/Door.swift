@@ -89,7 +89,7 @@ extension Route {
     if visit.hasEnded { throw StoreError.locked }
     guard call.job.isCancelled else { return }
     try call.session.during(visit, job: Job()) {
-      if try visit.vault.locksWhenHidden() { lock(call.session, by: $0) }
+      if visit.vault.locksWhenHidden { lock(call.session, by: $0) }
     }
   }
 
